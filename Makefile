@@ -1,0 +1,42 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run test lint docs screenshots benchmark tools
+
+run: .venv/installed
+	@$(BIN)/aca-wizard $(DIR)
+
+test: .venv/installed-dev tools
+	$(BIN)/pytest -n auto --dist worksteal
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+docs: .venv/installed
+	$(BIN)/python -m scripts.reference
+
+screenshots: .venv/installed
+	$(BIN)/python -m scripts.screenshots
+
+benchmark: .venv/installed tools .tools/copier
+	$(BIN)/python -m scripts.benchmark
+
+tools:
+	@scripts/install-tools.sh
+
+.tools/copier:
+	$(PYTHON) -m venv $@ && $@/bin/pip install --quiet copier || { rm -rf $@; exit 1; }
+
+$(BIN)/pip:
+	$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable .
+	@touch $@
+
+.venv/installed-dev: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable '.[dev]'
+	@touch $@ .venv/installed

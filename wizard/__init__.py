@@ -1,0 +1,3 @@
+"""Write and check Terraform for Azure Container Apps."""
+
+__version__ = "0.1.0"
