@@ -1,0 +1,138 @@
+"""Decides what happens to one file."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import StrEnum
+
+from wizard.folder.text import normalised, realigned, styled_like, unified_diff
+
+SoundnessCheck = Callable[[str, str], bool]
+
+
+class Choice(StrEnum):
+    KEEP = "keep"
+    TAKE = "take"
+
+
+class Action(StrEnum):
+    CREATE = "create"
+    UPDATE = "update"
+    MERGE = "merge"
+    DELETE = "delete"
+    UNCHANGED = "unchanged"
+    KEEP = "keep"
+    STAYS_DELETED = "stays deleted"
+    CONFLICT = "conflict"
+
+
+@dataclass(frozen=True)
+class FileChange:
+    name: str
+    action: Action
+    before: str | None
+    after: str | None  # For a conflict, the text that is on offer.
+    reason: str = ""
+    clashes: str = ""
+    needs_backup: bool = False
+
+    @property
+    def writes(self) -> bool:
+        return self.action in (Action.CREATE, Action.UPDATE, Action.MERGE, Action.DELETE)
+
+    @property
+    def diff(self) -> str:
+        return self.clashes or unified_diff(self.name, self.before, self.after)
+
+
+@dataclass(frozen=True)
+class Versions:
+    """One file as it was last generated, as it is on disk, and as it is generated now."""
+
+    name: str
+    base: str | None
+    current: str | None
+    generated: str | None
+    written_before: bool
+    verbatim: bool
+    is_link: bool
+
+
+def decide(file: Versions, choice: Choice | None, is_sound: SoundnessCheck | None) -> FileChange:
+    if file.current is None and not file.is_link:
+        return _absent(file, choice)
+    if _same(file.name, file.current, file.generated):
+        return _leave(file, Action.UNCHANGED)
+    if choice == Choice.KEEP:
+        return _leave(file, Action.KEEP)
+    if choice == Choice.TAKE:
+        return _replace(file)
+    change = _reconcile(file, is_sound)
+    if change.writes and file.is_link:
+        return _conflict(file, "It is a symbolic link. Taking the generated text replaces only the link.")
+    return change
+
+
+def _absent(file: Versions, choice: Choice | None) -> FileChange:
+    wanted = not file.written_before or file.verbatim or choice == Choice.TAKE
+    if file.generated is not None and wanted:
+        return FileChange(file.name, Action.CREATE, None, file.generated)
+    return _leave(file, Action.STAYS_DELETED)
+
+
+def _reconcile(file: Versions, is_sound: SoundnessCheck | None) -> FileChange:
+    if file.verbatim:
+        return _replace(file)
+    if file.base is None:
+        return _conflict(file, "A file of this name is already there, and aca-wizard did not write it.")
+    if _same(file.name, file.base, file.generated):
+        return _leave(file, Action.UNCHANGED)
+    if file.current is None or _same(file.name, file.base, file.current):
+        return _replace(file)
+    if file.generated is None:
+        return _conflict(file, "It is no longer generated, but you edited it.")
+    return _merge(file, file.base, file.current, file.generated, is_sound)
+
+
+def _merge(
+    file: Versions, base: str, current: str, generated: str, is_sound: SoundnessCheck | None
+) -> FileChange:
+    # Imported here because most runs merge nothing, and subprocess is slow to load.
+    from wizard.folder.merge import CannotMerge, merge
+
+    try:
+        merged = merge(*(normalised(file.name, text) for text in (base, current, generated)))
+    except CannotMerge as error:
+        return _conflict(file, f"You edited it and its generated text changed, but {error}.")
+    if merged.clashes:
+        return _conflict(file, "You edited lines that the new answers also change.", merged.clashes)
+    if _same(file.name, merged.text, current):
+        return _leave(file, Action.UNCHANGED)
+    text = realigned(file.name, merged.text)
+    if is_sound and not is_sound(file.name, text):
+        return _conflict(
+            file,
+            "Your edits and the new text do not make a valid file together: an attribute may be set twice.",
+        )
+    return FileChange(file.name, Action.MERGE, current, styled_like(current, text), needs_backup=True)
+
+
+def _replace(file: Versions) -> FileChange:
+    edited = file.current is not None and not _same(file.name, file.base, file.current)
+    if file.generated is None:
+        return FileChange(file.name, Action.DELETE, file.current, None, needs_backup=edited)
+    after = file.generated if file.verbatim else styled_like(file.current or "", file.generated)
+    return FileChange(file.name, Action.UPDATE, file.current, after, needs_backup=edited)
+
+
+def _leave(file: Versions, action: Action) -> FileChange:
+    return FileChange(file.name, action, file.current, file.current)
+
+
+def _conflict(file: Versions, reason: str, clashes: str = "") -> FileChange:
+    return FileChange(file.name, Action.CONFLICT, file.current, file.generated, reason, clashes)
+
+
+def _same(name: str, one: str | None, other: str | None) -> bool:
+    if one is None or other is None or one == other:
+        return one == other
+    return normalised(name, one) == normalised(name, other)

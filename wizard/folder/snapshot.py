@@ -1,0 +1,40 @@
+"""What is at a path at one moment."""
+
+import stat
+from dataclasses import dataclass
+from pathlib import Path
+
+from wizard.folder.errors import FolderError, explained
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    path: Path
+    data: bytes | None = None
+    mode: int | None = None
+    link: Path | None = None
+
+    @property
+    def exists(self) -> bool:
+        return self.data is not None or self.link is not None
+
+    def text(self) -> str | None:
+        try:
+            return None if self.data is None else self.data.decode()
+        except UnicodeDecodeError as error:
+            raise FolderError(
+                f"{self.path} is not UTF-8 text. Save it as UTF-8, or move it out of the folder."
+            ) from error
+
+
+def take_snapshot(path: Path) -> Snapshot:
+    with explained("read", path):
+        link = path.readlink() if path.is_symlink() else None
+        try:
+            mode = path.stat().st_mode
+        except FileNotFoundError:
+            return Snapshot(path, link=link)
+        if not stat.S_ISREG(mode):
+            kind = "directory" if stat.S_ISDIR(mode) else "special file"
+            raise FolderError(f"{path} is a {kind}, but an ordinary file belongs there. Move or rename it.")
+        return Snapshot(path, path.read_bytes(), stat.S_IMODE(mode), link)
