@@ -1,0 +1,59 @@
+"""One entry of the catalogue, and how it reads in a terminal."""
+
+import textwrap
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Cause:
+    cause: str
+    fix: str
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """A failure, its causes from most to least likely, and the text by which it is known.
+
+    `messages` and `symptoms` hold patterns of plain phrases, not regular expressions: `a | b + c` needs
+    `a` or `b`, and also `c`, in any order. Letter case and punctuation never count.
+    """
+
+    id: str
+    title: str
+    causes: tuple[Cause, ...]
+    command: str
+    """One shell command a line, with <placeholders>."""
+    reading: str
+    """How the command's output tells the causes apart."""
+    sources: tuple[str, ...]
+    codes: tuple[str, ...] = ()
+    messages: tuple[str, ...] = ()
+    """What Azure or a provider prints. Spaces are ignored too, so a line may break anywhere."""
+    symptoms: tuple[str, ...] = ()
+    """What a person might say. These match whole words, and only in a short text."""
+    narrows: tuple[str, ...] = ()
+    """Ids of the more general entries that this one replaces when both fit the same error."""
+
+    def as_text(self, width: int = 80) -> str:
+        """Plain text. Commands and addresses stay whole, whatever the width, so that they can be copied."""
+
+        def wrap(text: str, lead: str = "") -> list[str]:
+            return textwrap.wrap(
+                text,
+                max(width, 1),
+                initial_indent=lead,
+                subsequent_indent=" " * len(lead),
+                break_long_words=False,
+                break_on_hyphens=False,
+            )
+
+        several = len(self.causes) > 1
+        lines = [*wrap(f"{self.title} [{self.id}]"), "", "Likely causes:" if several else "Likely cause:"]
+        for number, cause in enumerate(self.causes, start=1):
+            lines += wrap(cause.cause, f"  {number}. ")
+            lines += wrap(f"Fix: {cause.fix}", "     ")
+        lines += ["", "To tell them apart:" if several else "To confirm it:"]
+        lines += [f"    {command}" for command in self.command.splitlines()]
+        lines += wrap(self.reading, "  ")
+        lines += ["", "Sources:", *(f"  {source}" for source in self.sources)]
+        return "\n".join(lines)

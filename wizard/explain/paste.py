@@ -1,0 +1,102 @@
+"""Undoes what terminals, logs and JSON do to an error, and tells whether it is about our resources.
+
+No expression here can rescan a run of text from each of its characters, which keeps the time linear.
+"""
+
+import re
+from dataclasses import dataclass
+from itertools import pairwise
+
+_COLOUR = re.compile(r"(?:\x1b|\\u001b)\[[0-9;]*[a-z]")
+_JSON_ESCAPE = re.compile(r"\\(?:u[0-9a-f]{4}|[nrt])")
+_LOG_TIMESTAMP = re.compile(r"^\d{4}-\d\d-\d\dt[\d:.]{8,20}z", re.MULTILINE)
+_WORD = re.compile(r"[a-z0-9]+")
+_NEGATION = re.compile(r"\b(?:cannot|can't|won't)\b|n't\b")
+_SPELLED_OUT = {"cannot": "can not", "can't": "can not", "won't": "will not", "n't": " not"}
+
+# Wrapping can also put "Error:" at the start of a line, but never after a blank one.
+_BETWEEN_ERRORS = re.compile(r"[╷╵]|\n[ │]{0,8}\n(?=[ │]{0,8}error:)|\n(?=error: \()")
+
+_CONTAINER_SERVICE = re.compile(
+    r"container[\s│_-]{0,8}(?:app|group|instance|registr)|managed[\s│]{0,8}environment"
+    r"|managedidentitycredential|azurecr\.io|microsoft\.app\b"
+)
+_TERRAFORM_TYPE = re.compile(r"\b(?:azurerm|azuread|aws|google|kubernetes|helm)_\w+")
+_SUPPORTING_TYPES = (
+    "azurerm_firewall",
+    "azurerm_key_vault",
+    "azurerm_log_analytics_workspace",
+    "azurerm_monitor_diagnostic_setting",
+    "azurerm_nat_gateway",
+    "azurerm_network_security",
+    "azurerm_private_",
+    "azurerm_public_ip",
+    "azurerm_resource_group",
+    "azurerm_role_assignment",
+    "azurerm_route",
+    "azurerm_storage_account",
+    "azurerm_storage_share",
+    "azurerm_subnet",
+    "azurerm_user_assigned_identity",
+    "azurerm_virtual_network",
+)
+_NAMESPACE = re.compile(r"(?<![\w.])microsoft\.([a-z]+)")
+_SUPPORTING_NAMESPACES = {
+    "insights",
+    "keyvault",
+    "managedidentity",
+    "network",
+    "operationalinsights",
+    "storage",
+}
+# These turn up in the errors of every service, so they say nothing about which one failed.
+_NEUTRAL_NAMESPACES = {"authorization", "com", "management", "resources"}
+_OTHER_PLATFORM = re.compile(
+    r"\b(?:aws|amazonaws|ec2|ecs|s3|gcp|googleapis|cloud run|kubectl|aks|app service|azurewebsites"
+    r"|traceback \(most recent call last)\b"
+)
+
+
+def words(text: str) -> list[str]:
+    """Lower-case letters and digits, with negations spelled one way."""
+    text = text.lower().replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
+    return _WORD.findall(_NEGATION.sub(lambda short: _SPELLED_OUT[short[0]], text))
+
+
+@dataclass(frozen=True)
+class Wording:
+    """A text in the three forms that codes, messages and symptoms are looked for in."""
+
+    tokens: frozenset[str]
+    unspaced: str
+    spaced: str
+
+    @classmethod
+    def of(cls, text: str) -> "Wording":
+        lines = [line for line in map(words, text.splitlines()) if line]
+        in_order = [word for line in lines for word in line]
+        # A narrow terminal can cut a code in two.
+        rejoined = (above[-1] + below[0] for above, below in pairwise(lines))
+        return cls(frozenset((*in_order, *rejoined)), "".join(in_order), f" {' '.join(in_order)} ")
+
+
+def plain(pasted: str) -> str:
+    """The text in lower case, without colours, log timestamps or JSON escapes."""
+    text = _COLOUR.sub("", pasted.lower().replace("\r\n", "\n"))
+    return _JSON_ESCAPE.sub(" ", _LOG_TIMESTAMP.sub("", text))
+
+
+def separate_errors(text: str) -> list[str]:
+    """Each distinct error in a plain text."""
+    return list(dict.fromkeys(_BETWEEN_ERRORS.split(text)))
+
+
+def is_about_something_else(error: str) -> bool:
+    """Whether a plain error names only services that a container deployment does not use."""
+    if _CONTAINER_SERVICE.search(error):
+        return False
+    if types := _TERRAFORM_TYPE.findall(error):
+        return not any(name.startswith(_SUPPORTING_TYPES) for name in types)
+    if namespaces := set(_NAMESPACE.findall(error)) - _NEUTRAL_NAMESPACES:
+        return namespaces.isdisjoint(_SUPPORTING_NAMESPACES)
+    return _OTHER_PLATFORM.search(error) is not None
