@@ -1,6 +1,31 @@
-"""An offline evaluator for the Terraform language."""
+"""An offline evaluator for the Terraform language.
+
+It runs nothing and uses no network. What cannot be known is `Unknown`, never a guess.
+"""
 
 from wizard.hcl.diagnostics import Gap, HclSyntaxError, LoadError, Location, Problem
+from wizard.hcl.instance import Instance
+from wizard.hcl.loader import Configuration, evaluate, load
 from wizard.hcl.parser import parse, syntax_problems, warm_up
+from wizard.hcl.requirements import Requirement
+from wizard.hcl.values import Node, Reference, Template, Unknown
 
-__all__ = ["Gap", "HclSyntaxError", "LoadError", "Location", "Problem", "parse", "syntax_problems", "warm_up"]
+__all__ = [
+    "Configuration",
+    "Gap",
+    "HclSyntaxError",
+    "Instance",
+    "LoadError",
+    "Location",
+    "Node",
+    "Problem",
+    "Reference",
+    "Requirement",
+    "Template",
+    "Unknown",
+    "evaluate",
+    "load",
+    "parse",
+    "syntax_problems",
+    "warm_up",
+]

@@ -7,6 +7,8 @@ MAX_FILES = 2_000
 MAX_FILE_TOKENS = 500_000
 MAX_NESTING = 100
 MAX_MODULE_DEPTH = 16
+# A module counts once for each block that calls it.
+MAX_DECLARATIONS = 100_000
 # Resources, data sources and module instances together.
 MAX_INSTANCES = 20_000
 MAX_INSTANCES_PER_BLOCK = 1_000

@@ -1,0 +1,57 @@
+"""The static tree of module calls: one entry for each module block, whatever its count."""
+
+from __future__ import annotations
+
+from wizard.hcl.diagnostics import Gap, Problem
+from wizard.hcl.limits import MAX_DECLARATIONS, MAX_MODULE_DEPTH, LimitMet
+from wizard.hcl.module import Declaration, Module
+from wizard.hcl.run import Run
+from wizard.hcl.sources import Sources
+
+
+class ModuleCall:
+    def __init__(self, module: Module, parent: ModuleCall | None = None, name: str = "") -> None:
+        self.module = module
+        self.parent = parent
+        self.name = name
+        self.address: str = f"{parent.address}module.{name}." if parent else ""
+        self.folders: tuple[str, ...] = (*(parent.folders if parent else ()), module.folder)
+        # Modules that cannot be read are left out.
+        self.children: dict[str, ModuleCall] = {}
+
+
+class CallTree:
+    def __init__(self, run: Run, sources: Sources) -> None:
+        self._run = run
+        self._sources = sources
+        self.modules = {".": Module(run, sources, ".")}
+        self.root = ModuleCall(self.modules["."])
+        self._size = 0
+        self._add_children(self.root)
+
+    def _add_children(self, call: ModuleCall) -> None:
+        for key, declaration in call.module.declarations.items():
+            self._size += 1
+            if key[0] == "module" and (module := self._called_module(call, declaration)):
+                call.children[key[1]] = ModuleCall(module, call, key[1])
+                self._add_children(call.children[key[1]])
+
+    def _called_module(self, caller: ModuleCall, declaration: Declaration) -> Module | None:
+        folder = caller.module.local_source(declaration)
+        where, address = declaration.where, f"{caller.address}module.{declaration.block.labels[0]}"
+        if folder is None:
+            self._run.report(Gap(where, address, "a remote module is not read"), hides_resources=True)
+        elif folder in caller.folders:
+            message = f"the module in {folder} calls itself"
+            self._run.report(Problem(where, message, "limit"), hides_resources=True)
+        elif len(caller.folders) > MAX_MODULE_DEPTH:
+            self._run.limit_met(where, LimitMet(MAX_MODULE_DEPTH, "levels of modules"))
+        elif self._size > MAX_DECLARATIONS:
+            self._run.limit_met(where, LimitMet(MAX_DECLARATIONS, "declarations over all module calls"))
+        else:
+            if folder not in self.modules:
+                self.modules[folder] = Module(self._run, self._sources, folder)
+            if self.modules[folder].exists:
+                return self.modules[folder]
+            self._run.report(Gap(where, address, f"{folder} holds no Terraform files"), hides_resources=True)
+        return None

@@ -1,0 +1,59 @@
+"""Calls Terraform's functions, keeping track of cost and sensitivity."""
+
+import time
+from collections.abc import Callable
+from inspect import CO_VARARGS
+
+from wizard.hcl import (  # noqa: F401 (importing them registers their functions)
+    functions_collection,
+    functions_encoding,
+    functions_format,
+    functions_number,
+    functions_regex,
+    functions_string,
+)
+from wizard.hcl.diagnostics import Location, Undecided
+from wizard.hcl.registry import FUNCTIONS, Function, to_node
+from wizard.hcl.values import Node
+
+# A regular expression can be slow on a small input, so a slow call is charged by its time.
+_SLOW_SECONDS = 0.01
+_STEPS_PER_SECOND = 400_000
+
+
+def call(name: str, arguments: list[Node], where: Location, spend: Callable[[int], None]) -> Node:
+    function = FUNCTIONS.get(name)
+    if function is None:
+        raise Undecided(f"{name}() is not evaluated")
+    if not _accepts(function, len(arguments)):
+        raise Undecided(f"{name}() has the wrong number of arguments")
+    spend(sum(_cost(function, argument) for argument in arguments))
+    started = time.thread_time()
+    try:
+        result = to_node(function.implementation(*arguments), where)
+    finally:
+        if name in functions_regex.USERS and (seconds := time.thread_time() - started) > _SLOW_SECONDS:
+            spend(int(seconds * _STEPS_PER_SECOND))
+    spend(_cost(function, result))
+    if name == "nonsensitive":
+        return result
+    if name == "jsonencode":
+        result.encoded = arguments[0]
+    # A function that only moves elements about leaves their own marks on them.
+    if function.reads == "all":
+        return result.marked_if(any(argument.sensitive for argument in arguments))
+    return result.marked_if(any(argument.marked for argument in arguments))
+
+
+def _accepts(function: Function, count: int) -> bool:
+    code = function.implementation.__code__
+    optional = len(function.implementation.__defaults__ or ())
+    return count >= code.co_argcount - optional and (
+        count <= code.co_argcount or bool(code.co_flags & CO_VARARGS)
+    )
+
+
+def _cost(function: Function, node: Node) -> int:
+    if function.reads == "all" or isinstance(node.data, str):
+        return node.size
+    return len(node.data) if function.reads == "top" and isinstance(node.data, list | dict) else 1

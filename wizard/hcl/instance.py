@@ -1,0 +1,127 @@
+"""One resource, data source or provider block, evaluated as far as it is asked about."""
+
+from __future__ import annotations
+
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
+
+from wizard.hcl.blocks import block_list, blocks_by_type
+from wizard.hcl.diagnostics import Location
+from wizard.hcl.module import Declaration
+from wizard.hcl.run import Lazy
+from wizard.hcl.syntax import Block, TupleOf, constant_path
+from wizard.hcl.values import Node, Reference, path_text
+
+if TYPE_CHECKING:
+    from wizard.hcl.dependencies import Vertex
+    from wizard.hcl.evaluator import Bindings
+    from wizard.hcl.scope import Scope
+
+_META_ARGUMENTS = frozenset({"count", "for_each", "depends_on", "provider"})
+_META_BLOCKS = frozenset({"lifecycle", "provisioner", "connection"})
+_MODES = {"resource": "managed", "data": "data", "provider": "provider"}
+
+
+class Instance:
+    def __init__(
+        self, scope: Scope, declaration: Declaration, address: str, bindings: Bindings, certain: bool
+    ) -> None:
+        block = declaration.block
+        self.mode = _MODES[block.type]
+        self.type = block.labels[0]
+        self.name = block.labels[-1]
+        self.address = address
+        self.where = declaration.where
+        self.certain = certain
+        self._scope = scope
+        self._declaration = declaration
+        self._bindings = bindings
+        self._arguments: dict[str, Lazy] = {}
+
+    def __repr__(self) -> str:
+        return f"Instance({self.address})"
+
+    @cached_property
+    def body(self) -> Node:
+        """The arguments and nested blocks, without those that Terraform itself interprets."""
+        names = [name for name in self._declaration.block.body.attributes if name not in _META_ARGUMENTS]
+        entries = {name: self._argument(name) for name in (*names, *self._blocks)}
+        return self._scope.run.guarded(self.where, Node, entries, self.where)
+
+    @cached_property
+    def ignore_changes(self) -> list[str]:
+        paths = []
+        for block in self._declaration.block.body.blocks:
+            if block.type == "lifecycle" and (attribute := block.body.attributes.get("ignore_changes")):
+                listed = attribute.expression
+                for item in listed.elements if isinstance(listed, TupleOf) else [listed]:
+                    paths.append(path_text(constant_path(item)).removeprefix("."))
+        return ["all" if path == "*" else path for path in paths if path]
+
+    @cached_property
+    def comments(self) -> list[str]:
+        """Those directly above the block and inside it, without their markers."""
+        return self._declaration.comments()
+
+    def depends_on(self, other: Instance) -> bool:
+        """Whether Terraform orders this block after the other's, directly or not."""
+        return self._scope.tree.dependencies.reaches(self._vertex, other._vertex)
+
+    @cached_property
+    def _vertex(self) -> Vertex:
+        block = self._declaration.block
+        return self._scope.call, (block.type, *block.labels)
+
+    @cached_property
+    def _blocks(self) -> dict[str, list[Block]]:
+        groups = blocks_by_type(self._declaration.block.body)
+        return {name: blocks for name, blocks in groups.items() if name not in _META_BLOCKS}
+
+    def read(self, path: tuple[str | int, ...], where: Location) -> Node:
+        """What another expression gets for `type.name.path`: the configured value, or a reference."""
+        name, *steps = path
+        attributes = self._declaration.block.body.attributes
+        if (
+            isinstance(name, str)
+            and (name in self._blocks or name in attributes)
+            and name not in _META_ARGUMENTS
+        ):
+            found = self._in_blocks(name, steps) if name in self._blocks else self._argument(name)
+            if found is not None and found.data is not None and (name in self._blocks or not steps):
+                twin = found.copy()
+                twin.refers_to = self
+                return twin
+        return Node(Reference(self, path), where)
+
+    def _in_blocks(self, name: str, steps: list[str | int]) -> Node | None:
+        """Blocks stay references, since the provider adds attributes to them and may reorder them."""
+        if len(steps) < 2:
+            return None
+        node, blocks = self._argument(name), self._blocks[name]
+        for index, step in zip(steps[::2], steps[1::2], strict=False):
+            node = node[index][step]
+            blocks = [inner for block in blocks for inner in _nested(block) if inner.produces == step]
+            if not blocks:
+                return node if len(steps) % 2 == 0 and step == steps[-1] else None
+        return None
+
+    def _argument(self, name: str) -> Node:
+        if name not in self._arguments:
+            attributes = self._declaration.block.body.attributes
+            line = self._blocks[name][0].line if name in self._blocks else attributes[name].line
+            where = Location(self.where.file, line)
+            compute = partial(self._evaluate, name)
+            self._arguments[name] = Lazy(self._scope.run, f"{self.address}.{name}", where, compute)
+        return self._arguments[name].get()
+
+    def _evaluate(self, name: str) -> Node:
+        evaluator = self._scope.evaluator(self.where.file)
+        if name in self._blocks:
+            return block_list(evaluator, self._blocks[name], self._bindings)
+        return evaluator.evaluate(self._declaration.block.body.attributes[name].expression, self._bindings)
+
+
+def _nested(block: Block) -> list[Block]:
+    if block.type == "dynamic":
+        return [inner for content in block.body.blocks for inner in content.body.blocks]
+    return block.body.blocks

@@ -1,0 +1,110 @@
+"""A folder of Terraform to its expanded resources."""
+
+from collections.abc import Mapping, Sequence
+from graphlib import CycleError, TopologicalSorter
+from pathlib import Path
+from typing import Any
+
+from wizard.hcl.calls import CallTree
+from wizard.hcl.dependencies import Dependencies
+from wizard.hcl.diagnostics import Gap, LoadError, Location, Problem
+from wizard.hcl.evaluator import Evaluator
+from wizard.hcl.inputs import root_inputs
+from wizard.hcl.instance import Instance
+from wizard.hcl.module import Module, key_of
+from wizard.hcl.parser import collector_paused, parse_expression
+from wizard.hcl.requirements import LOCK_FILE, Requirement, requirements
+from wizard.hcl.run import Run
+from wizard.hcl.scope import Scope, Tree
+from wizard.hcl.sources import Sources
+from wizard.hcl.syntax import constant, references
+
+
+class Configuration:
+    """Bodies are evaluated on first use, which can meet a limit or a cycle.
+
+    So read `problems` and `complete` after the bodies that matter.
+    """
+
+    def __init__(self, run: Run, sources: Sources, required: dict[str, Requirement]) -> None:
+        self.instances: list[Instance] = []
+        self.providers: list[Instance] = []
+        self.requirements = required
+        self.problems: list[Problem] = run.problems
+        self.gaps: list[Gap] = run.gaps
+        self._run = run
+        self._sources = sources
+
+    @property
+    def complete(self) -> bool:
+        """False if resources may exist that were not seen."""
+        return self._run.complete
+
+    def line(self, location: Location) -> str:
+        return self._sources.line(location)
+
+
+def load(
+    source: Path | Mapping[str, str], *, var_files: Sequence[Path] = (), variables: Mapping[str, str] = {}
+) -> Configuration:
+    """`source` is a folder, or file names with their text. `variables` are as given to `-var`."""
+    _check_usage(source, var_files)
+    run = Run()
+    sources = Sources(run, source)
+    with collector_paused():
+        calls = CallTree(run, sources)
+        folder = source if isinstance(source, Path) else Path()
+        inputs = root_inputs(run, sources, calls.root.module, folder, var_files, variables)
+        lock = sources.document(LOCK_FILE) if LOCK_FILE in sources.names(".") else None
+        configuration = Configuration(run, sources, requirements(calls.modules.values(), lock))
+        seen: set[Module] = set()
+        for member in Scope(Tree(run, Dependencies()), calls.root, "", inputs.get, True).walk():
+            if isinstance(member, Instance):
+                configuration.instances.append(member)
+            elif member.call.module not in seen:
+                seen.add(member.call.module)
+                configuration.providers += _providers(member)
+                _report_cycle_of_locals(member)
+    return configuration
+
+
+def evaluate(expression: str) -> Any:
+    """The plain value of an expression that names nothing."""
+    return Evaluator(Run(), "").guarded(parse_expression(expression), {}).value
+
+
+def _check_usage(source: Path | Mapping[str, str], var_files: Sequence[Path]) -> None:
+    try:
+        if isinstance(source, Path):
+            if not source.is_dir():
+                raise LoadError(f"{source} is not a folder.")
+            next(source.iterdir(), None)
+        for path in var_files:
+            if not path.exists() or path.is_dir():
+                raise LoadError(f"The variable file {path} does not exist.")
+    except OSError as error:
+        raise LoadError(f"{error.filename} cannot be read: {error.strerror}.") from None
+
+
+def _providers(scope: Scope) -> list[Instance]:
+    providers = []
+    for declaration in scope.call.module.providers:
+        alias = constant(declaration.block.body, "alias")
+        address = f"{scope.prefix}provider.{declaration.block.labels[0]}" + (f".{alias}" if alias else "")
+        providers.append(Instance(scope, declaration, address, {}, scope.certain))
+    return providers
+
+
+def _report_cycle_of_locals(scope: Scope) -> None:
+    """Evaluating a local on a cycle reports it, even if no resource that is asked about uses it."""
+    declarations = scope.call.module.declarations
+    graph = {
+        key: [key_of(path) for path in references(declaration.block.body) if path[0] == "local"]
+        for key, declaration in declarations.items()
+        if key[0] == "local"
+    }
+    try:
+        TopologicalSorter(graph).prepare()
+    except CycleError as error:
+        key = error.args[1][0]
+        scope.value(key, declarations[key].where)

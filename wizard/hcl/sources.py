@@ -1,0 +1,87 @@
+"""The files of a configuration, on disk or in memory, read within the limits."""
+
+import posixpath
+import stat
+from collections.abc import Mapping
+from pathlib import Path
+
+from wizard.hcl.diagnostics import HclSyntaxError, Location, Problem
+from wizard.hcl.limits import MAX_FILE_BYTES, MAX_FILES, MAX_TOTAL_BYTES, LimitMet
+from wizard.hcl.parser import Document, parse_document
+from wizard.hcl.run import Run
+
+
+class Sources:
+    """Files are named by posix paths relative to the root folder, which is "."."""
+
+    def __init__(self, run: Run, root: Path | Mapping[str, str]) -> None:
+        self._run = run
+        self._root = root
+        self._texts: dict[str, str] = {}
+        self._lines: dict[str, list[str]] = {}
+        self._total_bytes = 0
+
+    def names(self, folder: str) -> list[str]:
+        """The names in a folder, in order. Empty if there is no such folder."""
+        if not isinstance(self._root, Path):
+            pairs = map(posixpath.split, self._root)
+            return sorted(name for parent, name in pairs if (parent or ".") == folder)
+        try:
+            return sorted(path.name for path in (self._root / folder).iterdir() if not path.is_dir())
+        except (OSError, ValueError):
+            return []
+
+    def text(self, file: str, path: Path | None = None) -> str | None:
+        """None, with a problem reported, if the file cannot be read. `path` is for one from elsewhere."""
+        if file in self._texts:
+            return self._texts[file]
+        try:
+            content = self._content(file, path)
+            if len(content) > MAX_FILE_BYTES:
+                raise LimitMet(MAX_FILE_BYTES, "bytes in a file")
+            self._total_bytes += len(content)
+            self._texts[file] = content.decode("utf-8-sig")
+            return self._texts[file]
+        except LimitMet as error:
+            problem = Problem(Location(file, 1), f"the file was not read: {error}", "limit")
+        except UnicodeDecodeError as error:
+            line = error.object.count(b"\n", 0, error.start) + 1
+            problem = Problem(Location(file, line), "the file is not UTF-8 text")
+        except OSError as error:
+            problem = Problem(Location(file, 1), f"the file cannot be read: {error.strerror or error}")
+        self._run.report(problem, hides_resources=True)
+        return None
+
+    def _content(self, file: str, path: Path | None) -> bytes:
+        if len(self._texts) >= MAX_FILES:
+            raise LimitMet(MAX_FILES, "files")
+        if self._total_bytes > MAX_TOTAL_BYTES:
+            raise LimitMet(MAX_TOTAL_BYTES, "bytes in all files")
+        if path is None:
+            if not isinstance(self._root, Path):
+                return self._root[file].encode(errors="surrogatepass")
+            path = self._root / file
+            # Opening a pipe or a device that was merely found in the folder could block for ever.
+            if not stat.S_ISREG(path.stat().st_mode):
+                raise OSError("it is not a regular file")
+        with path.open("rb") as stream:
+            return stream.read(MAX_FILE_BYTES + 1)
+
+    def document(self, file: str, path: Path | None = None) -> Document | None:
+        text = self.text(file, path)
+        if text is None:
+            return None
+        try:
+            document = parse_document(text)
+        except HclSyntaxError as error:
+            self._run.report(error.problem(file), hides_resources=True)
+            return None
+        for line, message in document.repeated_attributes:
+            self._run.report(Problem(Location(file, line), message))
+        return document
+
+    def line(self, location: Location) -> str:
+        if location.file not in self._lines:
+            self._lines[location.file] = self._texts.get(location.file, "").split("\n")
+        lines = self._lines[location.file]
+        return lines[location.line - 1].removesuffix("\r") if 0 < location.line <= len(lines) else ""
