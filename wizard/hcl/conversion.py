@@ -90,7 +90,8 @@ def joined(parts: Iterable[str | Unknown]) -> str | Template:
         check_size(len(flat))
     merged: list[Any] = []
     for known, run in groupby(flat, lambda piece: isinstance(piece, str)):
-        merged.extend(["".join(map(str, run))] if known else run)
+        pieces: list[Any] = list(run)
+        merged.extend(["".join(pieces)] if known else pieces)
     return "".join(merged) if all(isinstance(piece, str) for piece in merged) else Template(merged)
 
 

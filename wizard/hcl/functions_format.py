@@ -89,10 +89,7 @@ def _needs_exponent(node: Node) -> bool:
 def _number(node: Node, flags: str, width: str, precision: str | None, letter: str) -> str:
     if "#" in flags or ("-" in flags and "0" in flags) or (precision and letter != "f"):
         raise Undecided(_UNSUPPORTED)
-    if letter == "f":
-        text = _fixed_point(node, int(precision or 6))
-    else:
-        text = format(as_int(node), letter)
+    text = _fixed_point(node, int(precision or 6)) if letter == "f" else format(as_int(node), letter)
     sign = "-" if text[0] == "-" else "+" if "+" in flags else " " if " " in flags else ""
     digits, size = text.lstrip("-"), int(width or 0)
     if "0" in flags:

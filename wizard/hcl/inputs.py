@@ -26,7 +26,7 @@ def root_inputs(
     variables: Mapping[str, str],
 ) -> dict[str, Node]:
     names = sources.names(".")
-    automatic = [name for name in ("terraform.tfvars", "terraform.tfvars.json") if name in names]
+    automatic = [name for name in names if name in ("terraform.tfvars", "terraform.tfvars.json")]
     automatic += [name for name in names if name.endswith((".auto.tfvars", ".auto.tfvars.json"))]
     files: list[tuple[str, Path | None]] = [(name, None) for name in automatic]
     files += [(_relative(path, folder), path) for path in var_files]

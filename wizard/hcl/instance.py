@@ -98,11 +98,12 @@ class Instance:
         if len(steps) < 2:
             return None
         node, blocks = self._argument(name), self._blocks[name]
-        for index, step in zip(steps[::2], steps[1::2], strict=False):
+        while len(steps) >= 2:
+            index, step, *steps = steps
             node = node[index][step]
             blocks = [inner for block in blocks for inner in _nested(block) if inner.produces == step]
             if not blocks:
-                return node if len(steps) % 2 == 0 and step == steps[-1] else None
+                return None if steps or not isinstance(index, int) else node
         return None
 
     def _argument(self, name: str) -> Node:

@@ -23,7 +23,6 @@ _CODE = re.compile(
     )""",
     re.VERBOSE,
 )
-_DIGITS = re.compile("[0-9]+")
 _QUOTED_TEXT = re.compile(r'(?:[^"\\$%\n]+|\\.|\$\$\{|%%\{|[$%](?!\{))*+')
 _HEREDOC_TEXT = re.compile(r"(?:[^$%\n]+|\$\$\{|%%\{|[$%](?!\{))*+\n?")
 _ESCAPE = re.compile(r"\\(?:u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8}|.)|\$\$\{|%%\{")
@@ -113,7 +112,7 @@ class Scanner:
         elif group == "newline":
             self._newline(frame)
         elif group == "number":
-            self._number(text)
+            self._emit("INT_LITERAL" if text.isdigit() else "FLOAT_LITERAL", text)
         elif group == "heredoc":
             self._emit("DBLQUOTE", '"')
             self._open("heredoc", text.lstrip("<-").rstrip())
@@ -146,13 +145,6 @@ class Scanner:
         if keyword and text == "for":
             frame.kind = "for"
         self._emit(text.upper() if keyword else "NAME", text)
-
-    def _number(self, text: str) -> None:
-        if self.lexemes[-1].kind == "DOT" and (digits := _DIGITS.match(text)):
-            # `a.0.1` is two indexes.
-            self.position -= len(text) - digits.end()
-            text = digits[0]
-        self._emit("INT_LITERAL" if text.isdigit() else "FLOAT_LITERAL", text)
 
     def _newline(self, frame: _Frame) -> None:
         previous = self.lexemes[-1].kind

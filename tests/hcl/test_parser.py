@@ -1,0 +1,77 @@
+import os
+import subprocess
+import sys
+
+import lark
+import pytest
+
+from tests.support.tools import ROOT
+from wizard.hcl import HclSyntaxError, parse, syntax_problems
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "",
+        "\ufeffa = 1\r\n",
+        "a = 1 # last line",
+        "a = /* c */ 1",
+        "a = b -1",
+        'a = "${\n1\n}${~ b ~}$${"',
+        "a = (b\n.c\n- 1)",
+        "größe = 1",
+        "for = 1\nin = { if = 2 }\nif {}",
+        'a = provider::azurerm::normalise_resource_id("x")',
+        "a = {\n for k, v in b :\n k\n => v\n if v\n}",
+        "a = [for in in in : in if if]",
+        "a = <<_E\n_E",
+    ],
+)
+def test_valid_terraform_parses(text):
+    assert isinstance(parse(text), lark.Tree)
+    assert syntax_problems("a.tf", text) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("b = ", "unexpected end of line"),
+        ('b = "\\q"', "not an escape"),
+        ('b = "x\ny"', 'closing "'),
+        ("b {\n c = 1", "closing }"),
+        ("/* " * 50_000, "closing */"),
+        ("b = <<E\n" * 50_000, "closing E"),
+        ("b { c = 1 d = 2 }", "line of its own"),
+        ("b = @", "unexpected character"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_errors_name_their_line(text, message):
+    with pytest.raises(HclSyntaxError) as raised:
+        parse(f"a = 1\n{text}")
+    assert raised.value.line == 2
+    assert message in raised.value.message
+
+
+def test_repeated_attributes_and_keys_are_problems():
+    problems = syntax_problems("a.tf", 'b {\n a = 1\n a = 2\n c = {\n k = 1\n "k" = 2\n }\n}')
+    assert [(problem.where, problem.kind) for problem in problems] == [
+        (("a.tf", 3), "syntax"),
+        (("a.tf", 6), "syntax"),
+    ]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="moves the cache with XDG_CACHE_HOME")
+def test_a_damaged_grammar_cache_is_rebuilt(tmp_path):
+    def run():
+        command = [sys.executable, "-c", "import wizard.hcl as h; assert h.evaluate('1 + 1') == 2"]
+        subprocess.run(command, check=True, cwd=ROOT, env=os.environ | {"XDG_CACHE_HOME": str(tmp_path)})
+
+    run()
+    (cache,) = (tmp_path / "aca-wizard").iterdir()
+    cache.write_bytes(b"damaged")
+    run()
+    rebuilt = cache.stat()
+    run()
+    assert rebuilt.st_size > 1000
+    assert cache.stat().st_mtime_ns == rebuilt.st_mtime_ns
