@@ -8,6 +8,7 @@ from wizard.hcl.access import Outputs, Unexpanded, child, with_outputs
 from wizard.hcl.conversion import as_bool, as_list, as_number, as_pairs, as_string, joined, text_part, unify
 from wizard.hcl.diagnostics import Invalid, Location, Undecided
 from wizard.hcl.limits import MAX_STEPS_PER_VALUE, LimitMet
+from wizard.hcl.numbers import negate
 from wizard.hcl.run import Run
 from wizard.hcl.syntax import Expression
 from wizard.hcl.values import Node, Reference, Unknown
@@ -123,10 +124,18 @@ class Evaluator:
 
     def _unary(self, expression: syntax.Unary, bindings: Bindings, where: Location) -> Node:
         operand = self.evaluate(expression.operand, bindings)
-        result = not as_bool(operand) if expression.operator == "!" else -as_number(operand)
+        result = not as_bool(operand) if expression.operator == "!" else negate(as_number(operand))
         return Node(result, where).marked_if(operand.sensitive)
 
     def _operations(self, expression: syntax.Operations, bindings: Bindings, where: Location) -> Node:
+        try:
+            return self._fold(expression, bindings, where)
+        except Invalid:
+            if expression.rest[-1][0] in ("&&", "||"):
+                raise Undecided("an operand fails, which only some versions of Terraform forgive") from None
+            raise
+
+    def _fold(self, expression: syntax.Operations, bindings: Bindings, where: Location) -> Node:
         left = self.evaluate(expression.first, bindings)
         for symbol, operand in expression.rest:
             try:

@@ -83,6 +83,8 @@ def _coalesce(first: Node, *others: Node) -> Node:
 
 @function("coalescelist", reads="top")
 def _coalescelist(first: Node, *others: Node) -> Node:
+    if any(node.kind == "set" for node in others):
+        raise Invalid("a set has no order")
     for node in (first, *others):
         if node.data is not None and _ordered(node):
             return node

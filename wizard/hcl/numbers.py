@@ -63,6 +63,11 @@ def is_binary(number: Number) -> bool:
     return not isinstance(number, float) and number.denominator.bit_count() == 1
 
 
+def negate(number: Number) -> Number:
+    """Terraform has a negative zero, and prints its sign."""
+    return -number or -0.0
+
+
 def calculate(symbol: str, left: Number, right: Number) -> Number:
     if symbol in "/%" and right == 0:
         raise Undecided("division by zero")
@@ -70,6 +75,8 @@ def calculate(symbol: str, left: Number, right: Number) -> Number:
     if not unrounded and symbol == "%":
         raise Undecided(_ROUNDED)
     result = _OPERATORS[symbol](Fraction(str(left)), Fraction(str(right)))
+    if result == 0 and symbol in "*/" and min(left, right) < 0:
+        return negate(0)
     if unrounded and is_binary(result):
         return exact(result)
     if abs(result) > _LARGEST:

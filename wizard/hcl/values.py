@@ -117,7 +117,8 @@ class Node:
             if isinstance(data, Reference):
                 self.refers_to = data.instance
             elif isinstance(data, Template):
-                self.size += len(data.parts)
+                length = sum(len(part) for part in data.parts if isinstance(part, str))
+                self.size += len(data.parts) + length // _CHARACTERS_PER_ELEMENT
         self.data: Any = data
 
     def _summarise(self, children: Iterable[Node]) -> None:
