@@ -1,0 +1,55 @@
+"""Azure resource IDs."""
+
+import re
+from typing import NamedTuple
+
+RESOURCE_GROUP = "Microsoft.Resources/resourceGroups"
+NETWORK = "Microsoft.Network/virtualNetworks"
+SUBNET = f"{NETWORK}/subnets"
+ENVIRONMENT = "Microsoft.App/managedEnvironments"
+REGISTRY = "Microsoft.ContainerRegistry/registries"
+WORKSPACE = "Microsoft.OperationalInsights/workspaces"
+IDENTITY = "Microsoft.ManagedIdentity/userAssignedIdentities"
+VAULT = "Microsoft.KeyVault/vaults"
+
+_SEGMENT = r"([\w.()-]+)"
+_GUID = r"([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})"
+
+
+class ResourceId(NamedTuple):
+    type: str
+    subscription: str
+    group: str
+    names: tuple[str, ...]
+
+    @property
+    def name(self) -> str:
+        return self.names[-1] if self.names else self.group
+
+    @property
+    def parent(self) -> "ResourceId":
+        return self._replace(type=self.type.rpartition("/")[0], names=self.names[:-1])
+
+    def __str__(self) -> str:
+        """In the letter case that azurerm insists on."""
+        text = f"/subscriptions/{self.subscription}/resourceGroups/{self.group}"
+        if not self.names:
+            return text
+        namespace, *kinds = self.type.split("/")
+        path = "/".join(f"{kind}/{name}" for kind, name in zip(kinds, self.names, strict=True))
+        return f"{text}/providers/{namespace}/{path}"
+
+
+def example(resource_type: str) -> ResourceId:
+    depth = 0 if resource_type == RESOURCE_GROUP else resource_type.count("/")
+    return ResourceId(resource_type, "<guid>", "<group>", ("<name>",) * depth)
+
+
+def parse(text: str, resource_type: str) -> ResourceId | None:
+    """The ID, in any letter case, if it names a resource of this type."""
+    pattern = re.escape(str(example(resource_type))).replace("<guid>", _GUID)
+    match = re.fullmatch(re.sub("<group>|<name>", lambda _: _SEGMENT, pattern) + "/?", text, re.IGNORECASE)
+    if not match:
+        return None
+    subscription, group, *names = match.groups()
+    return ResourceId(resource_type, subscription.lower(), group, tuple(names))

@@ -1,0 +1,17 @@
+"""Built-in roles. Sources: sources.REGISTRY_ABAC and sources.SECRETS."""
+
+ACR_PULL = "AcrPull"
+ACR_PUSH = "AcrPush"
+REPOSITORY_READER = "Container Registry Repository Reader"
+REPOSITORY_WRITER = "Container Registry Repository Writer"
+SECRETS_USER = "Key Vault Secrets User"
+
+IDS = {
+    ACR_PULL: "7f951dda-4ed3-4680-a7ca-43fe172d538d",
+    REPOSITORY_READER: "b93aa761-3e63-49ed-ac28-beffa264f7ac",
+    SECRETS_USER: "4633458b-17de-408a-b874-0445c86b69e6",
+}
+
+
+def pull_role(abac: bool) -> str:
+    return REPOSITORY_READER if abac else ACR_PULL
