@@ -1,0 +1,81 @@
+"""A question is a pydantic field that knows its label, its help and when it applies."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic_core import PydanticCustomError
+
+
+class Null(str):
+    """A YAML scalar that reads as null: no answer, except where any text is one."""
+
+
+@dataclass(frozen=True)
+class Question:
+    label: str
+    help: str
+    when: Mapping[str, tuple[Any, ...]]
+    """It applies only while each of these answers beside it has one of these values."""
+    essential: bool
+    """Passing over it where it does not apply would leave the user less protected than they think."""
+    fold: str | None
+    """The heading that it is folded away under."""
+    hint: str
+    """Shown while it is empty."""
+    choices: Mapping[Any, str]
+    suggested: str | None
+    """What the screens start with, for an answer that has no default."""
+
+
+def ask(
+    label: str,
+    help: str,
+    default: Any = ...,
+    *,
+    factory: Callable[[], Any] | None = None,
+    when: Mapping[str, tuple[Any, ...]] | None = None,
+    essential: bool = False,
+    fold: str | None = None,
+    hint: str = "",
+    choices: Mapping[Any, str] | None = None,
+    suggested: str | None = None,
+    **limits: Any,
+) -> Any:
+    value: dict[str, Any] = {"default_factory": factory} if factory else {"default": default}
+    info = Field(title=label, description=help, **value, **limits)
+    info.metadata.append(Question(label, help, when or {}, essential, fold, hint, choices or {}, suggested))
+    return info
+
+
+def problem(message: str, remedy: str) -> PydanticCustomError:
+    return PydanticCustomError("answer", "{message}", {"message": message, "remedy": remedy})
+
+
+def clean_key(key: str) -> str:
+    return key.strip().lower().replace("-", "_").replace(" ", "_")
+
+
+def is_blank(value: Any) -> bool:
+    return value is None or isinstance(value, Null) or (isinstance(value, str) and not value.strip())
+
+
+class Section(BaseModel):
+    # Built on first use, and then only as part of the whole, which halves the start-up cost.
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _tidy(cls, given: Any) -> Any:
+        if not isinstance(given, dict):
+            return cls.expand(given)
+        tidy = {clean_key(str(key)): value for key, value in given.items()}
+        if len(tidy) < len(given):
+            raise problem("A key is given twice, in different spellings.", "Keep one of them.")
+        return cls.expand({key: value for key, value in tidy.items() if not is_blank(value)})
+
+    @classmethod
+    def expand(cls, given: Any) -> Any:
+        """Fill in what a short form leaves unsaid."""
+        return given

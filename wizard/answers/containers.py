@@ -1,0 +1,217 @@
+"""Questions about containers and what is handed to them."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, Discriminator, Tag, model_serializer
+
+from wizard.answers import types as t
+from wizard.answers.base import Section, ask
+from wizard.azure import images
+
+COMMAND = "Command"
+SECRETS = "Secrets"
+
+
+class SecretReference(Section):
+    secret: t.Name = ask("Secret", "The name of one of this workload's secrets.")
+
+
+_EnvValue = Annotated[
+    Annotated[t.Text, Tag("[text]")] | Annotated[SecretReference, Tag("[secret]")],
+    Discriminator(lambda value: "[secret]" if isinstance(value, dict | SecretReference) else "[text]"),
+]
+Env = Annotated[dict[t.Word, _EnvValue], BeforeValidator(t.distinct_keys)]
+
+
+class Secret(Section):
+    name: t.Name = ask(
+        "Name",
+        "Use it in an environment variable as NAME={secret: this-name}. The value is never asked for here.",
+        suggested="password",
+    )
+    vault_secret: t.Word | None = ask(
+        "Name in key vault",
+        "Reads the value from the project's key vault, by identity. Left empty, the value comes from a "
+        "sensitive Terraform variable.",
+        None,
+        hint="none: use a variable",
+    )
+
+    @classmethod
+    def expand(cls, given: Any) -> Any:
+        return {"name": given} if isinstance(given, str) else given
+
+    @model_serializer(mode="plain")
+    def _shorten(self) -> str | dict[str, str]:
+        return {"name": self.name, "vault_secret": self.vault_secret} if self.vault_secret else self.name
+
+
+class Runnable(Section):
+    """What every container is asked."""
+
+    name: t.Name = ask(
+        "Name",
+        "Lowercase letters, digits and hyphens. Renaming it later replaces it.",
+        suggested="app",
+    )
+    image: t.Image = ask(
+        "Image",
+        "A linux/amd64 image. Give a tag that never moves: with latest, replicas can run different code.",
+        suggested=images.WEB_PLACEHOLDER,
+    )
+    registry: t.Flag = ask(
+        "From my registry",
+        "The image is in the project's registry, and is named without its host, like shop/api:1.0.",
+        False,
+    )
+    cpu: t.Cpu = ask(
+        "vCPU",
+        "On Consumption, CPU and memory come in fixed pairs, counted over all of a replica's containers. On a "
+        "dedicated profile any size that fits a node will do.",
+        0.5,
+    )
+    memory: t.Memory | None = ask(
+        "Memory", "Like 512Mi or 4Gi. A container that uses more is killed.", None, hint="2 GiB per vCPU"
+    )
+    env: Env = ask(
+        "Environment",
+        "One NAME=value a line. For a password or key, declare a secret and write NAME={secret: its-name}.",
+        factory=dict,
+        hint="NAME=value",
+    )
+    command: t.Command = ask(
+        "Command",
+        "Replaces the image's entry point. One word a line; no shell is involved.",
+        factory=list,
+        fold=COMMAND,
+        hint="the image's own",
+    )
+
+    @property
+    def memory_gib(self) -> float:
+        return self.memory or self.cpu * 2
+
+
+def arguments() -> Any:
+    return ask("Arguments", "Passed to the command, one a line.", factory=list, fold=COMMAND, hint="the image's own")
+
+
+class Companion(Runnable):
+    """A sidecar or an init container."""
+
+    args: t.Command = arguments()
+    cpu: t.Cpu = ask(
+        "vCPU",
+        "Sidecars count towards the replica's total. An init container may have no more than that total.",
+        0.25,
+    )
+    mounts: Annotated[dict[t.Name, t.Path], BeforeValidator(t.distinct_keys)] = ask(
+        "Mounts",
+        "The workload's volumes to mount here, one volume=/path a line.",
+        factory=dict,
+        hint="data=/data",
+    )
+
+
+class Probe(Section):
+    kind: Annotated[Literal["startup", "readiness", "liveness"], t.one_of("startup", "readiness", "liveness")] = ask(
+        "Kind",
+        "Startup holds the others back until it passes. Readiness decides whether a replica gets traffic. "
+        "Liveness restarts it.",
+        "readiness",
+    )
+    path: t.Path | None = ask("HTTP path", "Any status from 200 to 399 passes.", None, hint="none: just connect by TCP")
+    port: t.Port | None = ask("Port", "The container port to probe.", None, hint="the ingress port")
+    initial_delay: t.Count | None = ask("Initial delay, s", "Before the first try: up to 60.", None)
+    period: t.Positive | None = ask("Period, s", "Between tries: up to 240.", None, hint="10")
+    timeout: t.Positive | None = ask("Timeout, s", "For each try: up to 240.", None, hint="1")
+    failures: t.Positive | None = ask(
+        "Failures allowed",
+        "In a row. Raise it on the startup probe of an app that starts slowly.",
+        None,
+        hint="3",
+    )
+
+
+class Volume(Section):
+    name: t.Name = ask("Name", "Workloads that name the same file share see the same files.", suggested="data")
+    path: t.Path = ask("Mounted at", "The path in the main container.", suggested="/data")
+    kind: Annotated[Literal["empty", "files"], t.one_of("empty", "files")] = ask(
+        "Kind",
+        "An empty directory lasts as long as its replica. An Azure Files share lasts, and is created with its "
+        "storage account.",
+        "empty",
+        choices={"empty": "Empty directory", "files": "Azure Files share"},
+    )
+    read_only: t.Flag = ask(
+        "Read only",
+        "This workload cannot write to the share.",
+        False,
+        when={"kind": ("files",)},
+        essential=True,
+    )
+    quota: t.Positive = ask(
+        "Quota, GiB",
+        "The most that the share may hold. Only what is used is billed.",
+        100,
+        when={"kind": ("files",)},
+    )
+
+
+_RULES = {
+    "http": "HTTP requests",
+    "tcp": "TCP connections",
+    "cpu": "CPU use",
+    "memory": "Memory use",
+    "queue": "Azure Storage queue",
+    "custom": "Any KEDA scaler",
+}
+_CUSTOM = {"kind": ("custom",)}
+
+
+class ScaleRule(Section):
+    name: t.Name = ask("Name", "Lowercase letters, digits and hyphens.", suggested="load")
+    kind: Annotated[Literal["http", "tcp", "cpu", "memory", "queue", "custom"], t.one_of(*_RULES)] = ask(
+        "Scale on",
+        "Any one rule can add replicas. CPU and memory cannot wake an app from zero. Jobs take only queue and "
+        "KEDA rules.",
+        "http",
+        choices=_RULES,
+    )
+    target: t.Positive | None = ask(
+        "Target per replica",
+        "Concurrent requests or connections, percent of CPU or memory, or queued messages.",
+        None,
+        when={"kind": ("http", "tcp", "cpu", "memory", "queue")},
+        hint="10, or 70%",
+    )
+    queue: t.Name | None = ask("Queue", "The queue's name.", None, when={"kind": ("queue",)}, essential=True)
+    secret: t.Name | None = ask(
+        "Connection secret",
+        "The workload's secret that holds the storage account's connection string.",
+        None,
+        when={"kind": ("queue",)},
+    )
+    type: t.Name | None = ask(
+        "Scaler", "The KEDA scaler's name.", None, when=_CUSTOM, essential=True, hint="azure-servicebus"
+    )
+    metadata: t.Texts = ask(
+        "Metadata",
+        "The scaler's settings, one name=value a line.",
+        factory=dict,
+        when=_CUSTOM,
+        hint="queueName=in",
+    )
+    auth: Annotated[dict[t.Word, t.Name], BeforeValidator(t.distinct_keys)] = ask(
+        "Secrets",
+        "Which of the workload's secrets fills each of the scaler's parameters.",
+        factory=dict,
+        when=_CUSTOM,
+        hint="connection=bus",
+    )
+    identity: t.Flag = ask(
+        "Use the identity",
+        "The scaler signs in as the project's identity. Grant it a role on the event source yourself.",
+        False,
+        when=_CUSTOM,
+    )

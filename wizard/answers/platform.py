@@ -1,0 +1,293 @@
+"""Questions about what the workloads stand on."""
+
+from ipaddress import IPv4Network
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from wizard.answers import types as t
+from wizard.answers.base import Section, ask
+
+_OWN = {"kind": ("new",)}
+_EXISTING = {"kind": ("existing",)}
+_ID = "/subscriptions/…"
+
+
+class ResourceGroup(Section):
+    existing: t.GroupName | None = ask(
+        "Resource group",
+        "The name or ID of a resource group to deploy into. An ID also fixes the subscription. Terraform "
+        "will neither change nor delete the group.",
+        None,
+        hint="a new one",
+    )
+
+
+class Environment(Section):
+    existing: t.EnvironmentId | None = ask(
+        "Existing environment",
+        "The ID of an environment to deploy into. Its network and profiles stay as they are; list its "
+        "profiles here only so that replicas can be checked against them.",
+        None,
+        hint="a new one",
+    )
+    zone_redundant: t.Flag = ask(
+        "Zone redundant",
+        "Spreads replicas over availability zones at no extra charge. It needs your own VNet and cannot be "
+        "changed later.",
+        False,
+        when={"existing": (None,)},
+    )
+    dapr_insights: t.Flag = ask(
+        "Dapr telemetry",
+        "Sends Dapr's traces to Application Insights. The connection string comes from a sensitive variable, "
+        "and is set when the environment is created.",
+        False,
+        when={"existing": (None,)},
+    )
+
+
+class Logs(Section):
+    kind: Annotated[Literal["new", "existing", "none"], t.one_of("new", "existing", "none")] = ask(
+        "Logs",
+        "Without a Log Analytics workspace, logs can only be watched live, and a crash leaves no trace.",
+        "new",
+        choices={"new": "New workspace", "existing": "Existing workspace", "none": "Live stream only"},
+    )
+    id: t.WorkspaceId | None = ask(
+        "Workspace ID", "It may be in another subscription.", None, when=_EXISTING, essential=True, hint=_ID
+    )
+    retention_days: Annotated[int, Field(ge=30, le=730), t.Stripped] = ask(
+        "Days to keep logs", "From 30 to 730. Keeping them longer than a month is charged.", 30, when=_OWN
+    )
+
+
+class Identity(Section):
+    existing: t.IdentityId | None = ask(
+        "Existing identity",
+        "The ID of a user-assigned identity to pull images and read secrets with. A system-assigned one "
+        "cannot do this: it exists only after the app, too late for the first pull.",
+        None,
+        hint="a new one, if needed",
+    )
+
+
+class KeyVault(Section):
+    existing: t.VaultId | None = ask(
+        "Key vault",
+        "The ID of the vault that holds your secrets. It must use Azure roles, and hold the secrets before "
+        "the apply, which is why the wizard never creates one.",
+        None,
+        hint="none",
+    )
+
+
+class Permissions(Section):
+    assign_roles: t.Flag = ask(
+        "I may assign roles",
+        "Contributor is not enough to assign a role. Turn this off, and the README has the request to send "
+        "to an administrator.",
+        True,
+    )
+    register_providers: t.Flag = ask(
+        "I may register providers",
+        "A fresh subscription must register Microsoft.App, which takes rights on the whole subscription. Turn "
+        "this off, and the README has the request to send to an administrator.",
+        True,
+    )
+
+
+class State(Section):
+    kind: Annotated[Literal["local", "azurerm"], t.one_of("local", "azurerm")] = ask(
+        "Terraform state",
+        "State holds keys and secrets, and a team needs one shared copy. The storage account must exist "
+        "already, and you need Storage Blob Data Contributor on it.",
+        "local",
+        choices={"local": "Local file", "azurerm": "Azure storage account"},
+    )
+    storage_account: t.Name | None = ask(
+        "Storage account", "The account's name.", None, when={"kind": ("azurerm",)}, essential=True
+    )
+    container: t.Name = ask("Blob container", "It must exist already.", "tfstate", when={"kind": ("azurerm",)})
+    key: t.Word | None = ask(
+        "Blob name", "One for each deployment.", None, when={"kind": ("azurerm",)}, hint="<project>.tfstate"
+    )
+
+
+_EGRESS = {
+    "direct": "Direct",
+    "nat": "NAT gateway: one fixed address",
+    "firewall": "New Azure Firewall",
+    "existing_firewall": "Existing firewall",
+}
+_WAY_OUT = "Outbound traffic and filtering"
+
+
+class Network(Section):
+    kind: Annotated[Literal["managed", "new", "existing"], t.one_of("managed", "new", "existing")] = ask(
+        "Network",
+        "Azure's own network is free and needs no planning, but cannot reach private resources or be reached "
+        "privately. This cannot be changed later without replacing the environment.",
+        "managed",
+        choices={"managed": "Managed by Azure", "new": "New VNet", "existing": "Existing subnet"},
+    )
+    vnet_cidr: t.Cidr = ask(
+        "VNet range",
+        "Choose a range that no network you may peer with uses. Every subnet is laid out inside it.",
+        IPv4Network("10.0.0.0/20"),
+        when=_OWN,
+    )
+    subnet_cidr: t.Cidr | None = ask(
+        "Subnet range",
+        "The environment takes the whole subnet, and it cannot be resized later. Left empty, it is sized from "
+        "your workloads, one size up for room to grow.",
+        None,
+        when=_OWN,
+        hint="sized for you",
+    )
+    subnet_id: t.SubnetId | None = ask(
+        "Subnet ID",
+        "An empty subnet in the same region, delegated to Microsoft.App/environments. The wizard cannot see "
+        "its size, so Terraform checks that while planning.",
+        None,
+        when=_EXISTING,
+        essential=True,
+        hint=_ID,
+    )
+    endpoints_subnet_id: t.SubnetId | None = ask(
+        "Endpoint subnet ID",
+        "For a private registry's endpoint, which cannot share the environment's subnet.",
+        None,
+        when=_EXISTING,
+        hint="only for a private registry",
+    )
+    groups_subnet_id: t.SubnetId | None = ask(
+        "Group subnet ID",
+        "For private container groups: delegated to Microsoft.ContainerInstance/containerGroups, with a NAT gateway.",
+        None,
+        when=_EXISTING,
+        hint="only for private container groups",
+    )
+    egress: Annotated[Literal["direct", "nat", "firewall", "existing_firewall"], t.one_of(*_EGRESS)] = ask(
+        "Way out",
+        "Direct traffic leaves from addresses that can change. A NAT gateway fixes the address. A firewall "
+        "also limits where traffic may go; its rules follow from what you chose.",
+        "direct",
+        when={"kind": ("new", "existing")},
+        essential=True,
+        choices=_EGRESS,
+        fold=_WAY_OUT,
+    )
+    firewall_ip: t.Address | None = ask(
+        "Firewall address",
+        "The private address that all outbound traffic is routed to. The README lists the rules to request.",
+        None,
+        when={**_OWN, "egress": ("existing_firewall",)},
+        fold=_WAY_OUT,
+        hint="10.100.0.4",
+    )
+    hub_vnet_id: t.NetworkId | None = ask(
+        "Firewall's VNet ID",
+        "Peers the two networks before the environment is created, which needs the firewall from its first "
+        "minute. Leave it empty if somebody else peers them.",
+        None,
+        when={**_OWN, "egress": ("existing_firewall",)},
+        fold=_WAY_OUT,
+        hint=_ID,
+    )
+    allow_hosts: Annotated[list[t.Host], t.Listed] = ask(
+        "Hosts to allow",
+        "What your own code calls over HTTPS. Whatever Azure and your images need is added for you.",
+        factory=list,
+        when={"egress": ("firewall", "existing_firewall")},
+        fold=_WAY_OUT,
+        hint="api.example.com",
+    )
+    security_group: t.Flag = ask(
+        "Security group",
+        "Adds a network security group with the rules that the platform needs, to which you can add denials. "
+        "It cannot filter public traffic, which bypasses the subnet.",
+        False,
+        when=_OWN,
+        essential=True,
+        fold=_WAY_OUT,
+    )
+
+
+class Profile(Section):
+    name: t.Word = ask("Name", "Workloads choose a profile by this name: 2 to 15 characters.", suggested="general")
+    sku: t.SkuName = ask(
+        "Type",
+        "D sizes have 4 GiB per vCPU and E sizes 8. Dedicated nodes are billed while they run, used or not.",
+        "D4",
+    )
+    min_nodes: t.Count | None = ask(
+        "Minimum nodes",
+        "These always run and are always billed. With 0, the first replica waits for a node to start.",
+        None,
+        hint="1",
+    )
+    max_nodes: t.Positive | None = ask(
+        "Maximum nodes",
+        "Replicas that fit on no node stay pending. Each node takes an address.",
+        None,
+        hint="3",
+    )
+
+
+_ACR = {"kind": ("new", "existing")}
+_REGISTRIES = {
+    "none": "None: public images",
+    "new": "New Azure Container Registry",
+    "existing": "Existing Azure Container Registry",
+    "other": "Another registry, by password",
+}
+
+
+class Registry(Section):
+    kind: Annotated[Literal["none", "new", "existing", "other"], t.one_of(*_REGISTRIES)] = ask(
+        "Registry",
+        "Where your private images live. A new registry is empty, so the first apply runs a placeholder "
+        "until you have pushed them.",
+        "none",
+        choices=_REGISTRIES,
+    )
+    sku: Annotated[Literal["Basic", "Standard", "Premium"], t.one_of("Basic", "Standard", "Premium")] | None = ask(
+        "Tier",
+        "Basic includes 10 GiB, Standard 100 and Premium 500. Only Premium can be private.",
+        None,
+        when=_OWN,
+        hint="Basic, or Premium if private",
+    )
+    private: t.Flag = ask(
+        "Private",
+        "Reachable only through a private endpoint in your VNet, with the DNS that this needs. You must then "
+        "push from inside the network.",
+        False,
+        when=_OWN,
+        essential=True,
+    )
+    id: t.RegistryId | None = ask(
+        "Registry ID", "It may be in another subscription.", None, when=_EXISTING, essential=True, hint=_ID
+    )
+    abac: t.Flag = ask(
+        "ABAC mode",
+        "Turn on if the registry uses repository permissions (roleAssignmentMode is "
+        "AbacRepositoryPermissions). AcrPull has no effect there, so another role is granted.",
+        False,
+        when=_EXISTING,
+    )
+    auth: Annotated[Literal["identity", "admin"], t.one_of("identity", "admin")] = ask(
+        "Pull with",
+        "An identity has no password to leak or rotate, and can only pull. The admin account can also push "
+        "and delete, but needs no role assignment.",
+        "identity",
+        when=_ACR,
+        choices={"identity": "Managed identity", "admin": "Admin account's password"},
+    )
+    server: t.Host | None = ask(
+        "Server", "The registry's host.", None, when={"kind": ("other",)}, essential=True, hint="ghcr.io"
+    )
+    username: t.Word | None = ask(
+        "User name", "The password comes from a sensitive variable.", None, when={"kind": ("other",)}
+    )

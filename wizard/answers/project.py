@@ -1,0 +1,131 @@
+"""All the answers."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import model_validator
+
+from wizard.answers import platform
+from wizard.answers import types as t
+from wizard.answers.base import Section, ask, problem
+from wizard.answers.workloads import App, ContainerGroup, Hosted, Job, Workload
+
+FORMAT_VERSION = 1
+MAX_WORKLOADS = 200
+MAX_PROFILES = 50
+
+_PROJECT_NAME = t.matching(
+    r"(?!.*--)[a-z][a-z0-9-]{0,38}[a-z0-9]",
+    "usable in Azure's names",
+    "Use 2 to 40 lowercase letters, digits and single hyphens; start with a letter and end with no hyphen.",
+)
+_GROUP = "Resource group, logs and state"
+_ACCESS = "Existing identity and key vault"
+
+
+class Answers(Section):
+    version: Annotated[Literal[1], t.one_of(FORMAT_VERSION)] = ask(
+        "Format version", "The version of this file's format.", FORMAT_VERSION
+    )
+    name: Annotated[t.Name, _PROJECT_NAME] = ask(
+        "Project name",
+        "Resources are named after it, like rg-shop and cae-shop. Changing it later replaces them all.",
+        suggested="hello",
+    )
+    location: t.Region = ask(
+        "Region",
+        "It decides the latency, the prices and which profiles there are. Nothing can move region later.",
+        suggested="westeurope",
+    )
+    provider: Annotated[Literal["azurerm", "azapi"], t.one_of("azurerm", "azapi")] = ask(
+        "Provider",
+        "azurerm is the usual choice. azapi speaks Azure's API directly, so it also has serverless GPUs, Flex "
+        "and sticky sessions. You can switch later without recreating anything.",
+        "azurerm",
+    )
+    provider_version: Annotated[Literal[4, 5], t.one_of(4, 5)] = ask(
+        "azurerm version",
+        "They differ in how private DNS is written. Pick 4 only to match other code of yours.",
+        5,
+        when={"provider": ("azurerm",)},
+        choices={5: "5 (~> 5.2)", 4: "4 (~> 4.74)"},
+    )
+    tags: t.Texts = ask(
+        "Tags",
+        "Put on every resource, to find owners and split bills. One name=value a line.",
+        factory=dict,
+        hint="team=payments",
+    )
+    resource_group: platform.ResourceGroup = ask(
+        "Resource group", "Where everything is created.", factory=platform.ResourceGroup, fold=_GROUP
+    )
+    logs: platform.Logs = ask("Logs", "Where the environment's logs go.", factory=platform.Logs, fold=_GROUP)
+    state: platform.State = ask("State", "Where Terraform keeps its state.", factory=platform.State, fold=_GROUP)
+    permissions: platform.Permissions = ask(
+        "Permissions", "What you may do in the subscription.", factory=platform.Permissions, fold="My rights"
+    )
+    network: platform.Network = ask("Network", "The VNet and the way out.", factory=platform.Network)
+    environment: platform.Environment = ask(
+        "Environment",
+        "The Container Apps environment.",
+        factory=platform.Environment,
+        fold="Environment: existing, zones, telemetry",
+    )
+    profiles: list[platform.Profile] = ask(
+        "Workload profiles",
+        "Consumption is always there. Add a profile for replicas over 4 vCPU or 8 GiB, for a GPU, or for load "
+        "steady enough that nodes are cheaper.",
+        factory=list,
+        max_length=MAX_PROFILES,
+    )
+    registry: platform.Registry = ask("Registry", "Where private images live.", factory=platform.Registry)
+    identity: platform.Identity = ask(
+        "Identity", "Who pulls images and reads secrets.", factory=platform.Identity, fold=_ACCESS
+    )
+    key_vault: platform.KeyVault = ask(
+        "Key vault", "Where secrets are read from.", factory=platform.KeyVault, fold=_ACCESS
+    )
+    apps: list[App] = ask(
+        "Apps",
+        "Services and workers that keep running, and scale with their load.",
+        factory=list,
+        max_length=MAX_WORKLOADS,
+    )
+    jobs: list[Job] = ask(
+        "Jobs",
+        "Work that runs to its end: by hand, on a schedule or on events.",
+        factory=list,
+        max_length=MAX_WORKLOADS,
+    )
+    container_groups: list[ContainerGroup] = ask(
+        "Container groups",
+        "Container Instances: one fixed copy with no environment, no scaling and no HTTPS. For scheduled or "
+        "event-driven work, a job is the better fit.",
+        factory=list,
+        max_length=MAX_WORKLOADS,
+    )
+
+    @model_validator(mode="after")
+    def _within_limit(self) -> Self:
+        if len(self.workloads) > MAX_WORKLOADS:
+            raise problem(
+                f"There are {len(self.workloads)} workloads, and the limit is {MAX_WORKLOADS}.",
+                "Split them into several projects.",
+            )
+        return self
+
+    @property
+    def hosted(self) -> list[Hosted]:
+        return [*self.apps, *self.jobs]
+
+    @property
+    def workloads(self) -> list[Workload]:
+        return [*self.hosted, *self.container_groups]
+
+    @property
+    def has_environment(self) -> bool:
+        return bool(self.hosted or self.profiles or not self.container_groups)
+
+    def placed(self) -> list[tuple[tuple[str, int], Workload]]:
+        """Each workload with its path."""
+        keys = ("apps", "jobs", "container_groups")
+        return [((key, index), item) for key in keys for index, item in enumerate(getattr(self, key))]

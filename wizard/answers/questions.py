@@ -1,0 +1,102 @@
+"""The questions as a tree, for whatever walks them: the screens, the docs and the messages."""
+
+from collections.abc import Iterator, Mapping
+from functools import cache
+from types import NoneType, UnionType
+from typing import Annotated, Any, Literal, NamedTuple, Union, get_args, get_origin
+
+from pydantic.fields import FieldInfo
+
+from wizard.answers.base import Question, Section
+from wizard.answers.project import Answers
+
+AnswerPath = tuple[str | int, ...]
+Shape = Literal["text", "choice", "flag", "lines", "pairs", "section", "sections"]
+
+
+class Asked(NamedTuple):
+    key: str
+    question: Question
+    info: FieldInfo
+    shape: Shape
+    section: type[Section] | None
+    """The model of a section, or of each of a list's items."""
+    choices: Mapping[Any, str]
+
+    @property
+    def default(self) -> Any:
+        """None for lists and sections, and where an answer is required."""
+        return None if self.info.is_required() or self.info.default_factory else self.info.default
+
+
+def _bare(annotation: Any) -> Any:
+    """Without None and without metadata."""
+    while get_origin(annotation) in (Annotated, Union, UnionType):
+        annotation = next(arg for arg in get_args(annotation) if arg is not NoneType)
+    return annotation
+
+
+def _is_section(kind: Any) -> bool:
+    return isinstance(kind, type) and issubclass(kind, Section)
+
+
+def _asked(key: str, info: FieldInfo) -> Asked:
+    question = next(item for item in info.metadata if isinstance(item, Question))
+    kind = _bare(info.annotation)
+    if _is_section(kind):
+        return Asked(key, question, info, "section", kind, {})
+    if get_origin(kind) is list and _is_section(item := _bare(get_args(kind)[0])):
+        return Asked(key, question, info, "sections", item, {})
+    if get_origin(kind) is Literal:
+        choices = question.choices or {option: str(option) for option in get_args(kind)}
+        return Asked(key, question, info, "choice", None, choices)
+    shapes: dict[Any, Shape] = {list: "lines", dict: "pairs", bool: "flag"}
+    return Asked(key, question, info, shapes.get(get_origin(kind) or kind, "text"), None, {})
+
+
+@cache
+def questions(section: type[Section]) -> dict[str, Asked]:
+    return {key: _asked(key, info) for key, info in section.model_fields.items()}
+
+
+def section_at(path: AnswerPath) -> type[Section] | None:
+    section: type[Section] | None = Answers
+    for key in path:
+        if section and isinstance(key, str):
+            asked = questions(section).get(key)
+            section = asked and asked.section
+    return section
+
+
+def asked_at(path: AnswerPath) -> Asked | None:
+    section = section_at(path[:-1]) if path else None
+    return questions(section).get(str(path[-1])) if section else None
+
+
+def every_question(section: type[Section] = Answers, path: AnswerPath = ()) -> Iterator[tuple[AnswerPath, Asked]]:
+    """Depth first, with 0 standing for any item of a list."""
+    for key, asked in questions(section).items():
+        yield (*path, key), asked
+        if asked.section:
+            yield from every_question(asked.section, (*path, key, *((0,) if asked.shape == "sections" else ())))
+
+
+def applies(question: Question, beside: Mapping[str, Any]) -> bool:
+    return all(beside[key] in values for key, values in question.when.items())
+
+
+def out_of_place(section: Section, path: AnswerPath = ()) -> Iterator[tuple[AnswerPath, Question]]:
+    """Answers that differ from their default although their question does not apply."""
+    asked_here = questions(type(section))
+    for key, value in section.__dict__.items():
+        if key not in section.model_fields_set:
+            continue
+        asked = asked_here[key]
+        if not applies(asked.question, section.__dict__):
+            if value != asked.info.get_default(call_default_factory=True):
+                yield (*path, key), asked.question
+        elif asked.shape == "section":
+            yield from out_of_place(value, (*path, key))
+        elif asked.shape == "sections":
+            for index, item in enumerate(value):
+                yield from out_of_place(item, (*path, key, index))

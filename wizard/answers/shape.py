@@ -1,0 +1,118 @@
+"""Checks the shape of answers, and saves what it can so that the rules can run on the rest."""
+
+from copy import deepcopy
+from typing import Any, NamedTuple
+
+from pydantic import ValidationError
+from pydantic_core import ErrorDetails
+
+from wizard.answers.base import clean_key
+from wizard.answers.project import FORMAT_VERSION, Answers
+from wizard.answers.questions import AnswerPath, asked_at, questions, section_at
+from wizard.wording import closest, shown
+
+_MAX_REPAIRS = 4
+
+
+class ShapeProblem(NamedTuple):
+    path: AnswerPath
+    message: str
+    remedy: str
+    meant: AnswerPath | None = None
+    """The answer that a mistyped key was probably meant to be."""
+
+
+class Shaped(NamedTuple):
+    answers: Answers | None
+    """With stand-ins wherever there is a problem; None if even that is not possible."""
+    problems: list[ShapeProblem]
+
+
+def shape(given: Any) -> Shaped:
+    problems: list[ShapeProblem] = []
+    for _ in range(_MAX_REPAIRS):
+        try:
+            return Shaped(Answers.model_validate(given), problems)
+        except ValidationError as refusal:
+            found = [_describe(detail) for detail in refusal.errors(include_url=False)]
+        if not problems:
+            meant = {item.meant for item in found}
+            problems = [item for item in found if item.path not in meant or item.meant]
+            given = deepcopy(given)
+        if not all(_stand_in(given, item.path) for item in found):
+            break
+    return Shaped(None, problems)
+
+
+def newer_format(given: Any) -> int | None:
+    keys = given if isinstance(given, dict) else {}
+    version = next((str(value).strip() for key, value in keys.items() if clean_key(key) == "version"), "")
+    return int(version) if version.isdecimal() and len(version) < 9 and int(version) > FORMAT_VERSION else None
+
+
+def _describe(detail: ErrorDetails) -> ShapeProblem:
+    path = tuple(key for key in detail["loc"] if key not in ("[key]", "[text]", "[secret]"))
+    kind, context, value = detail["type"], detail.get("ctx", {}), detail["input"]
+    if kind == "answer":
+        return ShapeProblem(path, context["message"], context["remedy"])
+    if kind == "extra_forbidden":
+        return _unknown_key(path)
+    if kind == "missing":
+        asked = asked_at(path)
+        example = f", such as {asked.question.suggested}" if asked and asked.question.suggested else ""
+        return ShapeProblem(path, f"{path[-1]} is missing.", f"Give it a value{example}.")
+    if kind in ("greater_than_equal", "less_than_equal"):
+        side, bound = ("least", context["ge"]) if "ge" in context else ("most", context["le"])
+        return ShapeProblem(path, f"{shown(value)} is out of range.", f"Write at {side} {bound}.")
+    if kind == "too_long":
+        message = f"There are {context['actual_length']} entries, and the limit is {context['max_length']}."
+        return ShapeProblem(path, message, "Split them into several projects.")
+    expected, remedy = {
+        "int": ("a whole number", "Write digits only, like 3."),
+        "bool": ("yes or no", "Write true or false."),
+        "list": ("a list", "Start each entry on a line of its own with a dash, or write [a, b]."),
+    }.get(kind.partition("_")[0], ("a mapping", "Write name: value pairs."))
+    # What stands where a list or a mapping belongs may be a password, so it is not repeated.
+    subject = shown(value) if isinstance(value, str) and kind.startswith(("int", "bool")) else "This"
+    return ShapeProblem(path, f"{subject} is not {expected}.", remedy)
+
+
+def _unknown_key(path: AnswerPath) -> ShapeProblem:
+    key, section = str(path[-1]), section_at(path[:-1])
+    message = f"{shown(key)} is not a known key."
+    if key in ("value", "password"):
+        return ShapeProblem(path, message, "Remove it: secret values come from a variable or a key vault.")
+    keys = list(questions(section)) if section else ["secret"]
+    guess = "location" if key == "region" and "location" in keys else closest(key, keys)
+    if guess:
+        return ShapeProblem(path, message, f"Did you mean {guess}?", (*path[:-1], guess))
+    return ShapeProblem(path, message, f"The keys here are {', '.join(keys)}.")
+
+
+def _stand_in(given: Any, path: AnswerPath) -> bool:
+    """Replace the answer at `path`, or the nearest one around it, with something harmless."""
+    while path and not (asked_at(path) or (isinstance(path[-1], str) and section_at(path[:-1]))):
+        if isinstance(path[-1], int) and section_at(path):
+            break
+        path = path[:-1]
+    holder = given
+    for depth, key in enumerate(path):
+        if isinstance(key, int):
+            spellings: list[Any] = [key] if isinstance(holder, list) else []
+        else:
+            spellings = [name for name in holder if clean_key(name) == key] if isinstance(holder, dict) else []
+        if depth < len(path) - 1:
+            if not spellings:
+                return not isinstance(holder, dict | list) and _stand_in(given, path[:depth])
+            holder = holder[spellings[0]]
+        elif isinstance(key, int) and spellings:
+            holder[key] = {}
+        elif isinstance(holder, dict):
+            for name in spellings:
+                del holder[name]
+            asked = asked_at(path)
+            if asked and asked.info.is_required():
+                holder[key] = asked.question.suggested
+        else:
+            return _stand_in(given, path[:-1])
+    return bool(path)
