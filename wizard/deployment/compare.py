@@ -1,0 +1,48 @@
+"""Where two deployments differ."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from wizard.deployment.node import Node, Resource
+from wizard.deployment.values import AnswerPath, Attribute, Unique, Unknown, Variable
+
+
+class Difference(NamedTuple):
+    path: AnswerPath
+    before: Any
+    after: Any
+
+
+def key(resource: Resource) -> tuple[type, str, bool]:
+    """What makes it the same resource in two plans of one project."""
+    return type(resource), resource.label, resource.existing
+
+
+def _identity(value: Any) -> Any:
+    match value:
+        case Resource():
+            return key(value), value.id or (value.name if value.existing else None)
+        case Variable():
+            return Variable, value.name
+        case Unique():
+            return Unique, value.stem
+        case Attribute():
+            return _identity(value.resource), value.name
+        case Unknown():
+            return Unknown
+    return value
+
+
+def differences(before: Any, after: Any, path: AnswerPath = ()) -> Iterator[Difference]:
+    """Between two nodes, setting by setting. A link counts as changed only if it leads elsewhere."""
+    if isinstance(before, Node) and type(after) is type(before) and not (path and isinstance(before, Resource)):
+        for name, value in before.settings():
+            yield from differences(value, getattr(after, name), (*path, name))
+    elif isinstance(before, list) and isinstance(after, list):
+        if len(before) != len(after):
+            yield Difference(path, before, after)
+            return
+        for index, pair in enumerate(zip(before, after, strict=True)):
+            yield from differences(*pair, (*path, index))
+    elif _identity(before) != _identity(after):
+        yield Difference(path, before, after)

@@ -1,0 +1,110 @@
+"""Containers, and what is handed to them."""
+
+from __future__ import annotations
+
+from dataclasses import field
+
+from wizard.azure import names
+from wizard.deployment.node import Node, node
+from wizard.deployment.services import Principal, Registry, Vault
+from wizard.deployment.values import Maybe
+
+
+@node
+class EnvVar(Node):
+    NOUN = "environment variable"
+
+    name: Maybe[str]
+    value: Maybe[str] | None = None
+    secret: Maybe[str] | None = None
+    """The name of one of the workload's secrets."""
+    secure: bool = False
+    """In a container group: Azure never shows the value again."""
+
+
+@node
+class Probe(Node):
+    NOUN = "probe"
+
+    kind: Maybe[str]
+    """startup, readiness or liveness."""
+    protocol: Maybe[str]
+    """http, https or tcp."""
+    port: Maybe[int]
+    path: Maybe[str] | None = None
+    initial_delay: Maybe[int] | None = None
+    period: Maybe[int] | None = None
+    timeout: Maybe[int] | None = None
+    failures: Maybe[int] | None = None
+
+
+@node
+class Mount(Node):
+    NOUN = "volume mount"
+
+    volume: Maybe[str]
+    path: Maybe[str]
+
+
+@node
+class Port(Node):
+    NOUN = "port"
+
+    number: Maybe[int]
+    protocol: Maybe[str] = "TCP"
+
+
+@node
+class Container(Node):
+    NOUN = "container"
+    NAMING = names.CONTAINER
+
+    name: Maybe[str]
+    registry: Maybe[Registry] | None = None
+    """The private registry that the image is in; `image` then leaves out the host."""
+    image: Maybe[str]
+    cpu: Maybe[float] | None
+    memory: Maybe[float] | None
+    """In GiB."""
+    command: Maybe[list[str]] = field(default_factory=list)
+    args: Maybe[list[str]] = field(default_factory=list)
+    env: Maybe[list[EnvVar]] = field(default_factory=list)
+    probes: Maybe[list[Probe]] = field(default_factory=list)
+    mounts: Maybe[list[Mount]] = field(default_factory=list)
+    ports: Maybe[list[Port]] = field(default_factory=list)
+    """Only in container groups."""
+
+
+@node
+class Secret(Node):
+    NOUN = "secret"
+    NAMING = names.SECRET
+
+    name: Maybe[str]
+    value: Maybe[str] | None = None
+    vault: Maybe[Vault] | None = None
+    vault_secret: Maybe[str] | None = None
+    identity: Maybe[Principal] | None = None
+
+
+@node
+class Login(Node):
+    NOUN = "registry login"
+
+    registry: Maybe[Registry]
+    identity: Maybe[Principal] | None = None
+    username: Maybe[str] | None = None
+    password_secret: Maybe[str] | None = None
+    password: Maybe[str] | None = None
+    """Container groups have no named secrets, and take the value itself."""
+
+
+@node
+class Volume(Node):
+    NOUN = "volume"
+
+    name: Maybe[str]
+    kind: Maybe[str]
+    """EmptyDir, AzureFile, NfsAzureFile or Secret."""
+    storage: Maybe[str] | None = None
+    """The name of a storage of the environment."""

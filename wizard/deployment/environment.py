@@ -1,0 +1,58 @@
+"""The Container Apps environment."""
+
+from __future__ import annotations
+
+from dataclasses import field
+
+from wizard.azure import names
+from wizard.azure.skus import SKUS, Sku
+from wizard.deployment.network import Subnet
+from wizard.deployment.node import NOT_A_SETTING, Node, Resource, node
+from wizard.deployment.services import Share, Workspace
+from wizard.deployment.values import UNKNOWN, Maybe, Unknown, known
+
+
+@node
+class Profile(Node):
+    NOUN = "workload profile"
+
+    name: Maybe[str]
+    sku: Maybe[str]
+    min_nodes: Maybe[int] | None = None
+    max_nodes: Maybe[int] | None = None
+
+    @property
+    def facts(self) -> Maybe[Sku]:
+        if not known(self.sku):
+            return self.sku
+        return SKUS.get(self.sku) or Unknown(f"the size of profile type {self.sku} is not published")
+
+
+@node
+class Environment(Resource):
+    NOUN = "environment"
+    NAMING = names.ENVIRONMENT
+    FIXED = ("subnet", "internal", "zone_redundant")
+
+    subnet: Maybe[Subnet] | None = UNKNOWN
+    internal: Maybe[bool] = UNKNOWN
+    public_access: Maybe[bool] | None = UNKNOWN
+    """None leaves it to Azure."""
+    zone_redundant: Maybe[bool] = UNKNOWN
+    profiles: Maybe[list[Profile]] = UNKNOWN
+    """None at all asks for the legacy Consumption-only type."""
+    workspace: Maybe[Workspace] | None = UNKNOWN
+    dapr_insights: Maybe[str] | None = UNKNOWN
+    expected_internal: bool | None = field(default=None, metadata=NOT_A_SETTING)
+    """What the apps' reach takes an existing environment to be. Terraform checks it while planning."""
+
+
+@node
+class EnvironmentStorage(Resource):
+    NOUN = "environment storage"
+    NAMING = names.ENVIRONMENT_STORAGE
+    FIXED = ("environment", "share", "read_only")
+
+    environment: Maybe[Environment] = UNKNOWN
+    share: Maybe[Share] | None = UNKNOWN
+    read_only: Maybe[bool] = UNKNOWN

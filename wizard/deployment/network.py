@@ -1,0 +1,174 @@
+"""Networks, and the ways in and out of them."""
+
+from __future__ import annotations
+
+from dataclasses import field
+from ipaddress import IPv4Network
+from typing import TYPE_CHECKING
+
+from wizard.azure import names
+from wizard.deployment.node import Node, Resource, node
+from wizard.deployment.values import UNKNOWN, Maybe
+
+if TYPE_CHECKING:
+    from wizard.deployment.environment import Environment
+
+
+@node
+class Network(Resource):
+    NOUN = "VNet"
+    NAMING = names.NETWORK
+
+    ranges: Maybe[list[IPv4Network]] = UNKNOWN
+
+
+@node
+class Subnet(Resource):
+    NOUN = "subnet"
+    NAMING = names.NETWORK_PART
+    FIXED = ("network", "cidr")
+
+    network: Maybe[Network] = UNKNOWN
+    cidr: Maybe[IPv4Network] = UNKNOWN
+    delegation: Maybe[str] | None = UNKNOWN
+    security_group: Maybe[SecurityGroup] | None = UNKNOWN
+    route_table: Maybe[RouteTable] | None = UNKNOWN
+    nat_gateway: Maybe[NatGateway] | None = UNKNOWN
+
+
+@node
+class SecurityRule(Node):
+    NOUN = "security rule"
+
+    name: Maybe[str]
+    priority: Maybe[int]
+    inbound: Maybe[bool]
+    allow: Maybe[bool] = True
+    protocol: Maybe[str] = "Tcp"
+    sources: Maybe[list[str]]
+    destinations: Maybe[list[str]]
+    ports: Maybe[list[str]]
+
+
+@node
+class SecurityGroup(Resource):
+    NOUN = "network security group"
+    NAMING = names.NETWORK_PART
+
+    rules: Maybe[list[SecurityRule]] = UNKNOWN
+
+
+@node
+class PublicIp(Resource):
+    NOUN = "public IP address"
+    NAMING = names.NETWORK_PART
+    FIXED = ("zones",)
+
+    zones: Maybe[list[str]] = field(default_factory=list)
+
+
+@node
+class NatGateway(Resource):
+    NOUN = "NAT gateway"
+    NAMING = names.NETWORK_PART
+
+    sku: Maybe[str] = UNKNOWN
+    public_ip: Maybe[PublicIp] | None = UNKNOWN
+
+
+@node
+class FirewallPolicy(Resource):
+    NOUN = "firewall policy"
+    NAMING = names.NETWORK_PART
+
+
+@node
+class Allowance(Node):
+    """One firewall rule: hosts over HTTPS, or service tags on the given TCP ports."""
+
+    NOUN = "firewall rule"
+
+    name: Maybe[str]
+    hosts: Maybe[list[Maybe[str]]] = field(default_factory=list)
+    tags: Maybe[list[str]] = field(default_factory=list)
+    ports: Maybe[list[str]] = field(default_factory=lambda: ["443"])
+
+
+@node
+class FirewallRules(Resource):
+    NOUN = "firewall rule group"
+    FIXED = ("policy",)
+
+    policy: Maybe[FirewallPolicy] = UNKNOWN
+    sources: Maybe[list[str]] = UNKNOWN
+    allowances: Maybe[list[Allowance]] = UNKNOWN
+
+
+@node
+class Firewall(Resource):
+    NOUN = "firewall"
+    NAMING = names.NETWORK_PART
+    FIXED = ("subnet", "zones")
+
+    subnet: Maybe[Subnet] | None = UNKNOWN
+    public_ip: Maybe[PublicIp] | None = UNKNOWN
+    policy: Maybe[FirewallPolicy] | None = UNKNOWN
+    zones: Maybe[list[str]] = field(default_factory=list)
+
+
+@node
+class RouteTable(Resource):
+    NOUN = "route table"
+    NAMING = names.NETWORK_PART
+
+    next_hop: Maybe[Firewall | str] | None = UNKNOWN
+    """The appliance that 0.0.0.0/0 goes to: a firewall declared here, or an address."""
+
+
+@node
+class Peering(Resource):
+    NOUN = "peering"
+    FIXED = ("network", "remote")
+
+    network: Maybe[Network] = UNKNOWN
+    remote: Maybe[Network] = UNKNOWN
+
+
+@node
+class DnsZone(Resource):
+    NOUN = "private DNS zone"
+    FIXED = ("environment",)
+
+    environment: Environment | None = None
+    """Set when the zone is named after this environment's default domain."""
+    tagged: bool = True
+
+
+@node
+class DnsLink(Resource):
+    NOUN = "DNS zone link"
+    FIXED = ("zone", "network")
+
+    zone: Maybe[DnsZone] = UNKNOWN
+    network: Maybe[Network] = UNKNOWN
+
+
+@node
+class DnsRecord(Resource):
+    NOUN = "DNS record"
+    FIXED = ("zone",)
+
+    zone: Maybe[DnsZone] = UNKNOWN
+    environment: Environment | None = None
+    """Set when the record points at this environment's static address."""
+
+
+@node
+class PrivateEndpoint(Resource):
+    NOUN = "private endpoint"
+    NAMING = names.NETWORK_PART
+    FIXED = ("subnet", "target")
+
+    subnet: Maybe[Subnet] = UNKNOWN
+    target: Maybe[Resource] = UNKNOWN
+    zones: Maybe[list[Maybe[DnsZone]]] = UNKNOWN

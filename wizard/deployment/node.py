@@ -1,0 +1,91 @@
+"""What every part of a deployment has in common."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, fields
+from functools import cache
+from typing import Any, ClassVar, TypeVar, dataclass_transform
+
+from wizard.azure import names
+from wizard.azure.ids import ResourceId
+from wizard.deployment.values import Maybe, Origin, Unique
+
+_Class = TypeVar("_Class", bound=type)
+
+
+@dataclass_transform(kw_only_default=True, eq_default=False, field_specifiers=(field,))
+def node(cls: _Class) -> _Class:
+    """Nodes link to each other, so they are compared by identity and have no deep repr."""
+    dataclass(kw_only=True, eq=False, repr=False)(cls)
+    return cls
+
+
+# Marks a field that is about the node, as against a setting that Azure holds.
+NOT_A_SETTING = {"setting": False}
+
+
+@node
+class Node:
+    NOUN: ClassVar[str]
+    NAMING: ClassVar[names.NameRule | None] = None
+
+    at: Origin = field(default=Origin(), metadata=NOT_A_SETTING)
+    origins: dict[str, Origin] = field(default_factory=dict, metadata=NOT_A_SETTING)
+    """Only for settings whose origin is not the answer of the same name under `at`."""
+    until_pushed: dict[str, Any] = field(default_factory=dict, metadata=NOT_A_SETTING)
+    """Settings that stand in while a new registry is still empty."""
+
+    def origin(self, setting: str) -> Origin:
+        return self.origins.get(setting) or self.at.child(setting)
+
+    def settings(self) -> Iterator[tuple[str, Any]]:
+        for name in _setting_names(type(self)):  # type: ignore[arg-type]
+            yield name, getattr(self, name)
+
+    def walk(self) -> Iterator[Node]:
+        """This node and its parts, without following links to other resources."""
+        yield self
+        for _, value in self.settings():
+            for item in value if type(value) is list else (value,):
+                if isinstance(item, Node) and not isinstance(item, Resource):
+                    yield from item.walk()
+
+
+@cache
+def _setting_names(cls: type[Node]) -> tuple[str, ...]:
+    return tuple(item.name for item in fields(cls) if item.metadata.get("setting", True))
+
+
+@node
+class Resource(Node):
+    FIXED: ClassVar[tuple[str, ...]] = ()
+    """Settings, beside the name, group and region, whose change replaces the resource."""
+
+    name: Maybe[str]
+    group: Maybe[ResourceGroup] | None = None
+    location: Maybe[str] | None = None
+    existing: bool = False
+    """Made elsewhere and only referred to, so most of its settings are unknown."""
+
+    id: ResourceId | None = field(default=None, metadata=NOT_A_SETTING)
+    """The ID that an existing resource was given by."""
+    label: str = field(default="this", metadata=NOT_A_SETTING)
+    """Tells it from others of its kind, and stays the same from run to run."""
+    address: str | None = field(default=None, metadata=NOT_A_SETTING)
+    """Its Terraform address, when it was read from Terraform."""
+    after: list[Resource] = field(default_factory=list, metadata=NOT_A_SETTING)
+    """Resources that are finished before this one starts."""
+    silenced: set[str] = field(default_factory=set, metadata=NOT_A_SETTING)
+    """Ids of rules that do not apply to it."""
+
+    @property
+    def title(self) -> str:
+        name = self.name
+        return f"{self.NOUN} {name}" if isinstance(name, str | Unique) else self.NOUN
+
+
+@node
+class ResourceGroup(Resource):
+    NOUN = "resource group"
+    NAMING = names.RESOURCE_GROUP

@@ -1,0 +1,79 @@
+"""What workloads lean on: registries, identities, vaults, logs and storage."""
+
+from __future__ import annotations
+
+from typing import Final, Literal, TypeAlias
+
+from wizard.azure import names
+from wizard.deployment.node import Resource, node
+from wizard.deployment.values import UNKNOWN, Maybe
+
+
+@node
+class Workspace(Resource):
+    NOUN = "Log Analytics workspace"
+    NAMING = names.WORKSPACE
+
+    retention_days: Maybe[int] = UNKNOWN
+
+
+@node
+class Registry(Resource):
+    NOUN = "registry"
+    NAMING = names.REGISTRY
+
+    azure: bool = True
+    """False for another vendor's registry, whose name is then its host."""
+    sku: Maybe[str] = UNKNOWN
+    public: Maybe[bool] = UNKNOWN
+    admin: Maybe[bool] = UNKNOWN
+    abac: Maybe[bool] = UNKNOWN
+
+
+@node
+class Identity(Resource):
+    NOUN = "managed identity"
+    NAMING = names.IDENTITY
+
+
+SYSTEM: Final = "system"
+Principal: TypeAlias = Identity | Literal["system"]
+
+
+@node
+class RoleAssignment(Resource):
+    NOUN = "role assignment"
+    FIXED = ("scope", "role", "principal")
+
+    scope: Maybe[Resource] = UNKNOWN
+    role: Maybe[str] = UNKNOWN
+    principal: Maybe[Resource] = UNKNOWN
+    """An identity, or the workload whose system-assigned identity it is."""
+
+    @property
+    def title(self) -> str:
+        return f"{self.NOUN} {self.role}" if isinstance(self.role, str) else self.NOUN
+
+
+@node
+class Vault(Resource):
+    NOUN = "key vault"
+    NAMING = names.VAULT
+
+    rbac: Maybe[bool] = UNKNOWN
+
+
+@node
+class StorageAccount(Resource):
+    NOUN = "storage account"
+    NAMING = names.STORAGE_ACCOUNT
+
+
+@node
+class Share(Resource):
+    NOUN = "file share"
+    NAMING = names.SHARE
+    FIXED = ("account",)
+
+    account: Maybe[StorageAccount] = UNKNOWN
+    quota: Maybe[int] = UNKNOWN

@@ -1,0 +1,100 @@
+"""Values that may be unknown, and where each one came from."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias, TypeVar
+
+if TYPE_CHECKING:
+    from typing_extensions import TypeIs
+
+    from wizard.deployment.node import Resource
+
+T = TypeVar("T")
+AnswerPath: TypeAlias = tuple[str | int, ...]
+
+
+class Origin(NamedTuple):
+    """An answer, a line of a file, or both."""
+
+    path: AnswerPath = ()
+    file: str | None = None
+    line: int | None = None
+
+    def child(self, *keys: str | int) -> Origin:
+        return self._replace(path=self.path + keys) if self.file is None else self
+
+
+def answer(*path: str | int) -> Origin:
+    return Origin(path)
+
+
+def dotted(path: AnswerPath) -> str:
+    return "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in path).lstrip(".")
+
+
+class Unknown:
+    """A value that cannot be known offline."""
+
+    def __init__(self, reason: str = "not known before the apply") -> None:
+        self.reason = reason
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({self.reason!r})"
+
+
+class Variable(Unknown):
+    """A secret that the user passes to Terraform."""
+
+    def __init__(self, name: str, description: str) -> None:
+        super().__init__(f"comes from var.{name}")
+        self.name = name
+        self.description = description
+
+
+class Attribute(Unknown):
+    """Something that Azure reports about a resource once it exists, such as its login server."""
+
+    def __init__(self, resource: Resource, name: str) -> None:
+        super().__init__()
+        self.resource = resource
+        self.name = name
+
+
+class Unique(Unknown):
+    """A global name: a stem, then characters that Terraform derives from the subscription."""
+
+    SUFFIX_LENGTH = 8
+
+    def __init__(self, stem: str) -> None:
+        super().__init__("ends in characters derived from the subscription")
+        self.stem = stem
+
+    def __str__(self) -> str:
+        return f"{self.stem}…"
+
+
+UNKNOWN = Unknown()
+Maybe: TypeAlias = T | Unknown
+
+
+class NotKnown(Exception):
+    """Raised by `need`. A rule that meets it gives no verdict, and is listed as unchecked."""
+
+
+def known(value: Maybe[T]) -> TypeIs[T]:
+    return not isinstance(value, Unknown)
+
+
+def need(value: Maybe[T]) -> T:
+    if isinstance(value, Unknown):
+        raise NotKnown(value.reason)
+    return value
+
+
+def seen(values: Maybe[list[T]]) -> list[T]:
+    """The items that are known to be there, for questions that no unseen item could change."""
+    return [] if isinstance(values, Unknown) else values
+
+
+def gib(memory: float) -> str:
+    return f"{memory:.10g}Gi"

@@ -1,0 +1,104 @@
+"""A whole deployment."""
+
+from __future__ import annotations
+
+from dataclasses import field
+from functools import cached_property
+from typing import Literal, TypeAlias, TypeVar
+
+from wizard.deployment.network import Allowance
+from wizard.deployment.node import NOT_A_SETTING, Node, Resource, node
+from wizard.deployment.services import RoleAssignment
+from wizard.deployment.values import Maybe, NotKnown, Variable
+from wizard.deployment.workloads import Hosted
+
+_N = TypeVar("_N", bound=Node)
+Provider: TypeAlias = Literal["azurerm", "azapi"]
+
+
+@node
+class Backend(Node):
+    NOUN = "state backend"
+
+    storage_account: str
+    container: str
+    key: str
+
+
+@node
+class Deployment(Node):
+    """Complete once built: look-ups are indexed on first use."""
+
+    NOUN = "deployment"
+
+    name: str = ""
+    resources: list[Resource] = field(default_factory=list)
+    tags: Maybe[dict[str, str]] = field(default_factory=dict)
+    provider: Provider | None = None
+    """None when it was read from Terraform, where each resource has its own."""
+    provider_version: int | None = None
+    subscription: str | None = None
+    """Set when an existing resource leaves no choice."""
+    backend: Backend | None = None
+    registers_providers: bool = True
+    roles_to_request: list[RoleAssignment] = field(default_factory=list, metadata=NOT_A_SETTING)
+    allowances_to_request: list[Allowance] = field(default_factory=list, metadata=NOT_A_SETTING)
+    complete: bool = True
+    """False if resources may exist that were not seen, so that nothing can be called missing."""
+
+    @cached_property
+    def owners(self) -> dict[Node, Resource]:
+        """Every node, with the resource that it is a part of."""
+        return {part: resource for resource in self.resources for part in resource.walk()}
+
+    @cached_property
+    def _by_kind(self) -> dict[type, list[Node]]:
+        index: dict[type, list[Node]] = {Deployment: [self]}
+        for part in self.owners:
+            for kind in type(part).__mro__:
+                index.setdefault(kind, []).append(part)
+        return index
+
+    @cached_property
+    def _links(self) -> dict[tuple[type, str], dict[object, list[Node]]]:
+        return {}
+
+    def all(self, kind: type[_N]) -> list[_N]:
+        return self._by_kind.get(kind, [])  # type: ignore[return-value]
+
+    def first(self, kind: type[_N]) -> _N | None:
+        return next(iter(self.all(kind)), None)
+
+    def linked(self, kind: type[_N], setting: str, target: Resource) -> list[_N]:
+        """The nodes of a kind whose `setting` is known to be `target`."""
+        if (kind, setting) not in self._links:
+            index = self._links[kind, setting] = {}
+            for part in self.all(kind):
+                index.setdefault(getattr(part, setting), []).append(part)
+        return self._links[kind, setting].get(target, [])  # type: ignore[return-value]
+
+    def hosted_in(self, environment: Resource) -> list[Hosted]:
+        return self.linked(Hosted, "environment", environment)
+
+    def need_complete(self) -> None:
+        if not self.complete:
+            raise NotKnown("part of the configuration could not be read")
+
+    def provider_of(self, part: Node) -> Provider:
+        address = self.owners[part].address or ""
+        return self.provider or ("azapi" if "azapi_resource." in address else "azurerm")
+
+    @property
+    def created(self) -> list[Resource]:
+        return [resource for resource in self.resources if not resource.existing]
+
+    @cached_property
+    def variables(self) -> list[Variable]:
+        found = {
+            value.name: value for part in self.owners for _, value in part.settings() if isinstance(value, Variable)
+        }
+        return [found[name] for name in sorted(found)]
+
+    @property
+    def has_placeholders(self) -> bool:
+        return any(part.until_pushed for part in self.owners)
