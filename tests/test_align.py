@@ -100,8 +100,6 @@ def test_keeps_windows_line_endings():
     assert align(text) == text.replace("a =", "a   =")
 
 
-@pytest.mark.parametrize(
-    "text", ["", 'a = "open\n', "}}\n  = 1", "/* a   = 1", "a = <<X\nb   = 1", 'a = "${']
-)
+@pytest.mark.parametrize("text", ["", 'a = "open\n', "}}\n  = 1", "/* a   = 1", "a = <<X\nb   = 1", 'a = "${'])
 def test_unfinished_text_is_left_alone(text):
     assert align(text) == unalign(text) == text

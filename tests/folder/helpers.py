@@ -32,8 +32,6 @@ def get(path):
 def tree(folder):
     """Everything below a folder: a file's bytes and mode, or None for a folder."""
     return {
-        path.relative_to(folder).as_posix(): (path.read_bytes(), path.lstat().st_mode)
-        if path.is_file()
-        else None
+        path.relative_to(folder).as_posix(): (path.read_bytes(), path.lstat().st_mode) if path.is_file() else None
         for path in folder.rglob("*")
     }

@@ -19,9 +19,7 @@ def mutated(rng, text, author, serial):
     lines = lines_of(text)
     for _ in range(rng.randint(1, 2)):
         at = rng.randint(0, len(lines))
-        added = [
-            f"{author}{'x' * rng.randrange(5)} = {next(serial)}" for _ in range(rng.choice([0, 1, 1, 2]))
-        ]
+        added = [f"{author}{'x' * rng.randrange(5)} = {next(serial)}" for _ in range(rng.choice([0, 1, 1, 2]))]
         lines[at : at + rng.choice([0, 1, 1, 2])] = added
     return align("".join(f"{line}\n" for line in lines))
 

@@ -57,10 +57,7 @@ def test_newer_format_is_refused(folder):
         record_with(files={"a": [1]}),
         record_with(files={"a": ["\ud800"]}),
         record_with(deleted=["../a"]),
-        *(
-            record_with(files={name: []})
-            for name in ("../a", "/a", "C:a", "..\\a", "", ".git/config", RECORD)
-        ),
+        *(record_with(files={name: []}) for name in ("../a", "/a", "C:a", "..\\a", "", ".git/config", RECORD)),
     ],
 )
 def test_damaged_record_is_refused(folder, text):

@@ -33,9 +33,7 @@ EXTREMES = {
     "numbers in a range": using("range(1e15)"),
     "characters in a string": chain('"ab"', '"${X}${X}"', 60),
     "elements in a value": chain("1", "[X, X]", 60),
-    "steps for one value": using(
-        "[for a in range(999) : [for b in range(999) : [for c in range(999) : 1 if false]]]"
-    ),
+    "steps for one value": using("[for a in range(999) : [for b in range(999) : [for c in range(999) : 1 if false]]]"),
     "seconds for a regular": using(f'regex("^(a|a|aa)+$", "{"a" * 60}!")'),
     "repetitions in a regular": using('regex("((a{999}){999}){999}", "a")'),
     "depends on itself": "locals {\n a = local.b\n b = [local.a]\n}",
@@ -55,9 +53,7 @@ def test_the_budget_covers_all_values_together(monkeypatch):
     monkeypatch.setattr("wizard.hcl.run.MAX_STEPS", 5_000)
     configuration = load({"main.tf": 'resource "t" "n" {\n count = 50\n a = range(500)\n}'})
     force(configuration)
-    assert [problem.message for problem in configuration.problems] == [
-        "the limit of 5,000 evaluation steps was met"
-    ]
+    assert [problem.message for problem in configuration.problems] == ["the limit of 5,000 evaluation steps was met"]
     assert not configuration.complete
 
 

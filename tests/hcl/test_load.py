@@ -182,9 +182,7 @@ def test_the_rest_is_read_when_a_part_is_not(files, problems, gaps):
     assert (len(configuration.gaps), configuration.complete) == (gaps, False)
 
 
-@pytest.mark.parametrize(
-    "text", ['resource "t" "a" {}', 'variable "a" {}', "locals { a = 1 }", 'output "a" {}']
-)
+@pytest.mark.parametrize("text", ['resource "t" "a" {}', 'variable "a" {}', "locals { a = 1 }", 'output "a" {}'])
 def test_a_name_declared_twice_is_a_problem(text):
     (problem,) = load({"a.tf": text, "b.tf": text}).problems
     assert problem.where == ("b.tf", 1)
@@ -197,9 +195,7 @@ def test_a_repeated_key_is_legal():
 
 
 def test_requirements_combine_modules_and_the_lock():
-    settings = (
-        'terraform {\n required_providers {\n az = { source = "HashiCorp/AzureRM", version = "%s" }\n}\n}\n'
-    )
+    settings = 'terraform {\n required_providers {\n az = { source = "HashiCorp/AzureRM", version = "%s" }\n}\n}\n'
     files = {
         "main.tf": settings % ">= 3.1" + 'module "m" { source = "./m" }\nprovider "az" { a = 1 }',
         "m/main.tf": settings % "< 5",

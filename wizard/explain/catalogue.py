@@ -19,9 +19,7 @@ def explanations() -> tuple[Explanation, ...]:
 
 
 def _explanation(entry: dict[str, Any]) -> Explanation:
-    fields: dict[str, Any] = {
-        key: tuple(value) if isinstance(value, list) else value for key, value in entry.items()
-    }
+    fields: dict[str, Any] = {key: tuple(value) if isinstance(value, list) else value for key, value in entry.items()}
     fields["causes"] = tuple(Cause(**cause) for cause in entry["causes"])
     fields["command"] = entry["command"].strip()
     return Explanation(**fields)

@@ -68,9 +68,7 @@ def _longest_fit(patterns: Iterable[str], text: str, gap: str) -> int:
 
 @cache
 def _parts(pattern: str, gap: str) -> list[list[str]]:
-    return [
-        [gap + gap.join(words(phrase)) + gap for phrase in part.split("|")] for part in pattern.split("+")
-    ]
+    return [[gap + gap.join(words(phrase)) + gap for phrase in part.split("|")] for part in pattern.split("+")]
 
 
 @cache

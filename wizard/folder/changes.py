@@ -93,9 +93,7 @@ def _reconcile(file: Versions, is_sound: SoundnessCheck | None) -> FileChange:
     return _merge(file, file.base, file.current, file.generated, is_sound)
 
 
-def _merge(
-    file: Versions, base: str, current: str, generated: str, is_sound: SoundnessCheck | None
-) -> FileChange:
+def _merge(file: Versions, base: str, current: str, generated: str, is_sound: SoundnessCheck | None) -> FileChange:
     # Imported here because most runs merge nothing, and subprocess is slow to load.
     from wizard.folder.merge import CannotMerge, merge
 

@@ -97,6 +97,4 @@ def _combine_neighbours(base: str, yours: str, generated: str) -> str | None:
 
 def _edits(base: list[str], side: list[str]) -> set[_Edit]:
     opcodes = SequenceMatcher(None, base, side, autojunk=False).get_opcodes()
-    return {
-        _Edit(start, end, tuple(side[low:high])) for tag, start, end, low, high in opcodes if tag != "equal"
-    }
+    return {_Edit(start, end, tuple(side[low:high])) for tag, start, end, low, high in opcodes if tag != "equal"}

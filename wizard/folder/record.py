@@ -53,8 +53,7 @@ def load_versioned(data: bytes, path: Path) -> dict[str, Any]:
     match document:
         case {"format": int(version)} if version > FORMAT:
             raise FolderError(
-                f"{path} has format {version}, but this aca-wizard reads only format {FORMAT}. "
-                "Upgrade aca-wizard."
+                f"{path} has format {version}, but this aca-wizard reads only format {FORMAT}. Upgrade aca-wizard."
             )
         case {"format": version} if version == FORMAT:
             return dict(document)

@@ -115,9 +115,7 @@ def _create(path: Path, data: bytes, mode: int | None = None) -> None:
 def _check_unchanged(expected: Iterable[Snapshot]) -> None:
     for snapshot in expected:
         if take_snapshot(snapshot.path) != snapshot:
-            raise FolderError(
-                f"{snapshot.path} changed after it was read, so nothing was written. Run again."
-            )
+            raise FolderError(f"{snapshot.path} changed after it was read, so nothing was written. Run again.")
 
 
 def _begin(folder: Path, steps: list[Step]) -> None:

@@ -23,9 +23,7 @@ from wizard.folder.snapshot import Snapshot, take_snapshot
 from wizard.folder.text import plain
 from wizard.folder.transaction import Write
 
-_IGNORE_RULES = (
-    b"# Commit record.json: the next run merges your edits against it.\n*\n!.gitignore\n!record.json\n"
-)
+_IGNORE_RULES = b"# Commit record.json: the next run merges your edits against it.\n*\n!.gitignore\n!record.json\n"
 
 
 @dataclass(frozen=True)

@@ -26,9 +26,7 @@ def block_list(evaluator: Evaluator, blocks: list[Block], bindings: Bindings) ->
 
 def _object(evaluator: Evaluator, block: Block, bindings: Bindings) -> Node:
     evaluator.spend(1 + len(block.body.attributes) + len(block.body.blocks))
-    entries = {
-        name: evaluator.guarded(item.expression, bindings) for name, item in block.body.attributes.items()
-    }
+    entries = {name: evaluator.guarded(item.expression, bindings) for name, item in block.body.attributes.items()}
     for name, blocks in blocks_by_type(block.body).items():
         where = Location(evaluator.file, blocks[0].line)
         entries[name] = evaluator.run.guarded(where, block_list, evaluator, blocks, bindings)

@@ -62,9 +62,7 @@ def collect(node: Node, kind: str, convert_all: Callable[[list[Node]], list[Node
         entries = as_map(node)
         return node.converted(dict(zip(entries, convert_all(list(entries.values())), strict=True)), "map")
     elements = convert_all(as_list(node))
-    return (
-        node.hand_down(make_set(elements, node.where)) if kind == "set" else node.converted(elements, "list")
-    )
+    return node.hand_down(make_set(elements, node.where)) if kind == "set" else node.converted(elements, "list")
 
 
 def _leaves_type_open(constraint: Expression) -> bool:

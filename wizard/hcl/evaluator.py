@@ -152,9 +152,7 @@ class Evaluator:
                 left = Node(Unknown(str(error)), where)
         return left
 
-    def _logical(
-        self, decisive: bool, left: Node, operand: Expression, bindings: Bindings, where: Location
-    ) -> Node:
+    def _logical(self, decisive: bool, left: Node, operand: Expression, bindings: Bindings, where: Location) -> Node:
         settled = left.known and as_bool(left) == decisive
         try:
             right = self.evaluate(operand, bindings)
@@ -200,9 +198,7 @@ class Evaluator:
                 raise Invalid("two items of a for expression have the same key")
             group.append(self.evaluate(expression.value, inner))
         if expression.key is not None:
-            result = {
-                k: Node(group, where) if expression.grouped else group[0] for k, group in result.items()
-            }
+            result = {k: Node(group, where) if expression.grouped else group[0] for k, group in result.items()}
         return Node(result, where).marked_if(any(decider.sensitive for decider in deciders))
 
     def _iterations(

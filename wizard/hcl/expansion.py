@@ -35,9 +35,7 @@ def repetitions(argument: str, node: Node) -> list[Repetition]:
         # The keys become part of addresses, which are printed.
         if not isinstance(key.data, str) or key.sensitive:
             raise Invalid("for_each needs a map or a set of strings, whose keys are not sensitive")
-    return [
-        Repetition(key.data, {"each": Node({"key": key, "value": value}, node.where)}) for key, value in pairs
-    ]
+    return [Repetition(key.data, {"each": Node({"key": key, "value": value}, node.where)}) for key, value in pairs]
 
 
 def stand_in(reason: str, where: Location) -> Repetition:

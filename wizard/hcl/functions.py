@@ -48,9 +48,7 @@ def call(name: str, arguments: list[Node], where: Location, spend: Callable[[int
 def _accepts(function: Function, count: int) -> bool:
     code = function.implementation.__code__
     optional = len(function.implementation.__defaults__ or ())
-    return count >= code.co_argcount - optional and (
-        count <= code.co_argcount or bool(code.co_flags & CO_VARARGS)
-    )
+    return count >= code.co_argcount - optional and (count <= code.co_argcount or bool(code.co_flags & CO_VARARGS))
 
 
 def _cost(function: Function, node: Node) -> int:

@@ -95,9 +95,7 @@ def _nonsensitive(node: Node) -> Node:
 
 
 def _register_conversion(name: str, convert: Callable[[Node], Node]) -> None:
-    function(name)(
-        lambda node: node if node.data is None or isinstance(node.data, Unknown) else convert(node)
-    )
+    function(name)(lambda node: node if node.data is None or isinstance(node.data, Unknown) else convert(node))
 
 
 def _to_number(node: Node) -> Node:

@@ -23,9 +23,7 @@ _MODES = {"resource": "managed", "data": "data", "provider": "provider"}
 
 
 class Instance:
-    def __init__(
-        self, scope: Scope, declaration: Declaration, address: str, bindings: Bindings, certain: bool
-    ) -> None:
+    def __init__(self, scope: Scope, declaration: Declaration, address: str, bindings: Bindings, certain: bool) -> None:
         block = declaration.block
         self.mode = _MODES[block.type]
         self.type = block.labels[0]
@@ -81,11 +79,7 @@ class Instance:
         """What another expression gets for `type.name.path`: the configured value, or a reference."""
         name, *steps = path
         attributes = self._declaration.block.body.attributes
-        if (
-            isinstance(name, str)
-            and (name in self._blocks or name in attributes)
-            and name not in _META_ARGUMENTS
-        ):
+        if isinstance(name, str) and (name in self._blocks or name in attributes) and name not in _META_ARGUMENTS:
             found = self._in_blocks(name, steps) if name in self._blocks else self._argument(name)
             if found is not None and found.data is not None and (name in self._blocks or not steps):
                 twin = found.copy()

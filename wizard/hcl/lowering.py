@@ -14,16 +14,12 @@ from wizard.hcl.syntax import Constant, Expression, Interpolation, Splat, Traver
 Branch = Any
 
 _KEYWORDS = {"true": True, "false": False, "null": None}
-_POSTFIX = frozenset(
-    {"index_expr_term", "get_attr_expr_term", "attr_splat_expr_term", "full_splat_expr_term"}
-)
+_POSTFIX = frozenset({"index_expr_term", "get_attr_expr_term", "attr_splat_expr_term", "full_splat_expr_term"})
 _DIRECTIVE_ENDS = ("template_else", "template_endif", "template_endfor")
 
 
 def _subtrees(tree: Branch) -> list[Branch]:
-    return [
-        child for child in tree.children if not isinstance(child, str) and child.data != "new_line_or_comment"
-    ]
+    return [child for child in tree.children if not isinstance(child, str) and child.data != "new_line_or_comment"]
 
 
 def _line(branch: Branch) -> int:
@@ -94,9 +90,7 @@ class Lowering:
 
     def _identifier(self, tree: Branch) -> Expression:
         name = _word(tree)
-        return (
-            Constant(_line(tree), _KEYWORDS[name]) if name in _KEYWORDS else Traversal(_line(tree), name, [])
-        )
+        return Constant(_line(tree), _KEYWORDS[name]) if name in _KEYWORDS else Traversal(_line(tree), name, [])
 
     def _keyword(self, tree: Branch) -> Expression:
         raise HclSyntaxError(_line(tree), f"unexpected {_word(tree)!r}")

@@ -47,9 +47,7 @@ def to_node(result: Any, where: Location) -> Node:
     if isinstance(result, SetOf):
         return make_set(list(result), where)
     if isinstance(result, list | tuple):
-        return Node(
-            [to_node(item, where) for item in result], where, "list" if isinstance(result, list) else ""
-        )
+        return Node([to_node(item, where) for item in result], where, "list" if isinstance(result, list) else "")
     if isinstance(result, dict):
         entries = {key: to_node(item, where) for key, item in result.items()}
         return Node(entries, where, "map" if isinstance(result, MapOf) else "")

@@ -26,10 +26,7 @@ class Requirement(NamedTuple):
         for _, numbers in clauses:
             named = _padded(numbers)
             candidates += [named, (*named[:2], named[2] + 1)]
-        return any(
-            version[0] == major and all(_fits(version, *clause) for clause in clauses)
-            for version in candidates
-        )
+        return any(version[0] == major and all(_fits(version, *clause) for clause in clauses) for version in candidates)
 
 
 def _clauses(constraint: str) -> list[tuple[str, tuple[int, ...]]]:
@@ -57,9 +54,7 @@ def requirements(modules: Iterable[Module], lock: Document | None) -> dict[str, 
     for module in modules:
         for name, constraint, where in _declared(module):
             before = found.get(name, Requirement(None, "", where))
-            clauses = dict.fromkeys(
-                clause.strip() for clause in f"{before.constraint},{constraint}".split(",")
-            )
+            clauses = dict.fromkeys(clause.strip() for clause in f"{before.constraint},{constraint}".split(","))
             first = where if constraint and not before.constraint else before.where
             found[name] = Requirement(None, ", ".join(filter(None, clauses)), first)
     for block in lock.body.blocks if lock else ():
@@ -84,14 +79,8 @@ def _declared(module: Module) -> Iterator[tuple[str, str, Location]]:
                 continue
             for name, (line, expression) in block.body.attributes.items():
                 entries = expression.entries if isinstance(expression, ObjectOf) else []
-                fields = {
-                    k.value: v for k, v in entries if isinstance(k, Constant) and isinstance(v, Constant)
-                }
-                version = (
-                    expression
-                    if isinstance(expression, Constant)
-                    else fields.get("version", Constant(line, ""))
-                )
+                fields = {k.value: v for k, v in entries if isinstance(k, Constant) and isinstance(v, Constant)}
+                version = expression if isinstance(expression, Constant) else fields.get("version", Constant(line, ""))
                 source = str(fields["source"].value) if "source" in fields else name
                 required[name] = (
                     _provider_type(source),

@@ -66,18 +66,14 @@ class Scope:
         if path[:2] in (["path", "module"], ["path", "root"]):
             return Node(self.call.module.folder if path[1] == "module" else ".", where), 2
         if path[0] in ("path", "terraform", "ephemeral", "self", "count", "each"):
-            return Node(
-                Unknown(f"{'.'.join(map(str, path[:2]))} is known only when Terraform runs"), where
-            ), 1
+            return Node(Unknown(f"{'.'.join(map(str, path[:2]))} is known only when Terraform runs"), where), 1
         key = key_of(path)
         return self.value(key, where), len(key) - (key[0] != path[0])
 
     def _lazy(self, key: Key) -> Lazy:
         if key not in self._values:
             declaration = self.call.module.declarations[key]
-            method = {"var": self._variable, "local": self._named, "output": self._named}.get(
-                key[0], self._expand
-            )
+            method = {"var": self._variable, "local": self._named, "output": self._named}.get(key[0], self._expand)
             compute = partial(method, key, declaration)
             self._values[key] = Lazy(self.run, self.prefix + spelled(key), declaration.where, compute)
         return self._values[key]
@@ -126,9 +122,7 @@ class Scope:
         if isinstance(outcome, Unknown):
             reason = f"{argument} is not known: {outcome.reason}"
             self.run.report(Gap(where, self.prefix + spelled(key), reason))
-            return Node(
-                Unexpanded(reason, self._instantiate(key, [stand_in(reason, where)], False)[0]), where
-            )
+            return Node(Unexpanded(reason, self._instantiate(key, [stand_in(reason, where)], False)[0]), where)
         nodes = self._instantiate(key, repeats, self.certain)
         if argument == "count":
             return Node(nodes, where)
@@ -156,22 +150,14 @@ class Scope:
 
     def _argument(self, call: Declaration, repetition: Repetition, name: str) -> Node | None:
         attribute = call.block.body.attributes.get(name)
-        return (
-            self.evaluator(call.file).evaluate(attribute.expression, repetition.bindings)
-            if attribute
-            else None
-        )
+        return self.evaluator(call.file).evaluate(attribute.expression, repetition.bindings) if attribute else None
 
     def _outputs(self, where: Location) -> Outputs:
         module = self.call.module
         self.run.spend(len(module.declarations) // 4)
-        names = (
-            None if module.has_unread_files else [key[1] for key in module.declarations if key[0] == "output"]
-        )
+        names = None if module.has_unread_files else [key[1] for key in module.declarations if key[0] == "output"]
         return Outputs(names, lambda name: self.value(("output", name), where))
 
 
 def _is_secret(declaration: Declaration) -> bool:
-    return any(
-        constant(declaration.block.body, flag) in (True, "true") for flag in ("sensitive", "ephemeral")
-    )
+    return any(constant(declaration.block.body, flag) in (True, "true") for flag in ("sensitive", "ephemeral"))

@@ -1,0 +1,3 @@
+from wizard.cli import main
+
+main(prog_name="aca-wizard")

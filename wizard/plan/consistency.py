@@ -1,0 +1,165 @@
+"""Answers that leave something out or contradict each other. These have no counterpart in Terraform."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from wizard.answers.base import Section
+from wizard.answers.questions import out_of_place
+from wizard.deployment import Deployment, Resource, Workload
+from wizard.deployment.compare import key
+from wizard.deployment.findings import Finding, Severity
+from wizard.deployment.values import Origin, Variable, answer, dotted
+from wizard.plan import network
+from wizard.plan.site import Site
+from wizard.wording import listing
+
+
+class AnswerRule(NamedTuple):
+    severity: Severity
+    summary: str
+
+
+_ERROR, _WARNING = Severity.ERROR, Severity.WARNING
+ANSWER_RULES = {
+    "answer-shape": AnswerRule(_ERROR, "Every key is known, and every value is of its kind."),
+    "answer-missing": AnswerRule(_ERROR, "An answer that another one makes necessary is given."),
+    "answer-ignored": AnswerRule(_WARNING, "No answer is given where its question does not apply."),
+    "needs-vnet": AnswerRule(_ERROR, "VNet reach, a private registry and a private container group have a VNet."),
+    "vnet-too-small": AnswerRule(_ERROR, "The VNet has room for all its subnets."),
+    "reach-conflict": AnswerRule(_ERROR, "One environment serves either the internet or the VNet."),
+    "existing-subnet-egress": AnswerRule(_ERROR, "No gateway or firewall is asked for on somebody else's subnet."),
+    "group-bypasses-firewall": AnswerRule(_WARNING, "Container groups do not leave through the firewall."),
+    "registry-missing": AnswerRule(_ERROR, "An image is in the project's registry only if there is one."),
+    "image-host": AnswerRule(_ERROR, "An image in the project's registry names no other host."),
+    "name-clash": AnswerRule(_ERROR, "No two workloads, volumes or secret variables end up with one name."),
+    "group-secret": AnswerRule(_ERROR, "A container group's secrets are declared, and come from variables."),
+    "dns-label": AnswerRule(_ERROR, "A container group's DNS label is valid once it is made unique."),
+    "subscription-mismatch": AnswerRule(_WARNING, "The group, subnets and environment share a subscription."),
+}
+_OUR_VARIABLES = ("subscription_id", "images_pushed")
+
+
+def report(site: Site, rule: str, at: Origin, message: str, remedy: str, severity: Severity | None = None) -> None:
+    site.findings.append(Finding(severity or ANSWER_RULES[rule].severity, at, message, remedy, rule))
+
+
+def check(site: Site, deployment: Deployment) -> None:
+    for step in (_missing, _ignored, _network, _reach):
+        step(site)
+    _clashes(site, deployment)
+
+
+def home_subscription(site: Site) -> str | None:
+    """The subscription that existing resources tie the deployment to."""
+    anchors = [item for item in (site.group, site.environment, *site.subnets.values()) if item and item.id]
+    subscriptions = [anchor.id.subscription for anchor in anchors if anchor.id]
+    for anchor, subscription in zip(anchors, subscriptions, strict=True):
+        if subscription != subscriptions[0]:
+            message = f"The {anchor.title} is not in the subscription of the {anchors[0].title}."
+            remedy = "Azure is likely to refuse that. Registries, workspaces, identities and vaults may be elsewhere."
+            report(site, "subscription-mismatch", anchor.at, message, remedy)
+    return subscriptions[0] if subscriptions else None
+
+
+def _required(site: Site) -> Iterator[tuple[Section, Origin, tuple[str, ...], str]]:
+    answers = site.answers
+    needs = {"existing": ("id",), "other": ("server", "username"), "azurerm": ("storage_account",)}
+    for name in ("logs", "registry", "state"):
+        section = getattr(answers, name)
+        yield section, answer(name), needs.get(section.kind, ()), f"{name}.kind is {section.kind}"
+    if answers.network.kind == "existing":
+        keys = tuple(network.ID_KEYS[label] for label in network.subnets_needed(answers) if label in network.ID_KEYS)
+        yield answers.network, answer("network"), keys, "the network exists already"
+    elif answers.network.kind == "new" and answers.network.egress == "existing_firewall":
+        yield answers.network, answer("network"), ("firewall_ip",), "the firewall exists already"
+    for index, job in enumerate(answers.jobs):
+        if job.trigger == "schedule":
+            yield job, answer("jobs", index), ("schedule",), "the job runs on a schedule"
+    rule_needs = {"queue": ("queue", "secret"), "custom": ("type",)}
+    for path, workload in answers.placed():
+        for index, rule in enumerate(getattr(workload, "scale_rules", ())):
+            at = answer(*path, "scale_rules", index)
+            yield rule, at, rule_needs.get(rule.kind, ()), f"this is a {rule.kind} rule"
+
+
+def _missing(site: Site) -> None:
+    for section, at, keys, because in _required(site):
+        for name in keys:
+            if getattr(section, name) is None:
+                field = type(section).model_fields[name]
+                report(
+                    site, "answer-missing", at.child(name), f"{field.title} is needed, as {because}.", f"Give {name}."
+                )
+
+
+def _ignored(site: Site) -> None:
+    answers = site.answers
+    for path, question in out_of_place(answers):
+        if path != ("provider_version",):
+            conditions = listing(
+                f"{name} is {listing(('empty' if v is None else str(v).lower() for v in values), 'or')}"
+                for name, values in question.when.items()
+            )
+            message = f"{dotted(path)} has no effect: it applies only when {conditions}."
+            severity = _ERROR if question.essential else _WARNING
+            report(site, "answer-ignored", answer(*path), message, "Change that, or remove this answer.", severity)
+    if network.APPS not in network.subnets_needed(answers) and answers.network.egress == "firewall":
+        message = "A new firewall serves only a new environment, and there is none."
+        report(site, "answer-ignored", answer("network", "egress"), message, "Choose another way out.", _ERROR)
+    for index, app in enumerate(answers.apps):
+        if app.ingress.cors.model_dump(exclude_defaults=True) and not app.ingress.cors.origins:
+            at = answer("apps", index, "ingress", "cors", "origins")
+            report(site, "answer-ignored", at, "CORS is off while it has no origins.", "Name at least one origin.")
+
+
+def _network(site: Site) -> None:
+    answers, said = site.answers, site.answers.network
+    if said.kind == "existing" and said.egress in ("nat", "firewall"):
+        message = "The wizard does not change an existing subnet, so it cannot attach a gateway or a route to it."
+        remedy = "Choose existing_firewall to have the rules listed, or direct if the subnet's owner sees to it."
+        report(site, "existing-subnet-egress", answer("network", "egress"), message, remedy)
+    private = [(answer("registry", "private"), "A private registry")] if answers.registry.private else []
+    for index, group in enumerate(answers.container_groups):
+        at = answer("container_groups", index, "address")
+        if group.address == "private":
+            private.append((at, "A private container group"))
+        if said.egress in ("firewall", "existing_firewall"):
+            message = f"{group.name} does not leave through the firewall: Azure supports that only for apps and jobs."
+            report(site, "group-bypasses-firewall", at, message, "Run it as a job if its traffic must be filtered.")
+    if not answers.environment.existing:
+        private += [
+            (answer("apps", index, "ingress", "reach"), "Being reached from the VNet")
+            for index, app in enumerate(answers.apps)
+            if app.ingress.reach == "vnet"
+        ]
+    for at, what in private if said.kind == "managed" else []:
+        report(site, "needs-vnet", at, f"{what} needs a VNet of your own.", "Set network.kind to new or existing.")
+
+
+def _reach(site: Site) -> None:
+    outside = [(index, app) for index, app in enumerate(site.answers.apps) if app.ingress.reach in ("internet", "vnet")]
+    words = {"internet": "the internet", "vnet": "the VNet only"}
+    for index, app in outside:
+        first = outside[0][1]
+        if app.ingress.reach != first.ingress.reach:
+            message = (
+                f"{app.name} is for {words[app.ingress.reach]} and {first.name} for {words[first.ingress.reach]}, "
+                "but an environment has one load balancer, public or internal."
+            )
+            remedy = "Give them one reach, let only other apps reach one of them, or use two projects."
+            report(site, "reach-conflict", answer("apps", index, "ingress", "reach"), message, remedy)
+
+
+def _clashes(site: Site, deployment: Deployment) -> None:
+    taken: dict[object, Resource] = {}
+    for resource in deployment.created:
+        slot = (Workload, resource.label) if isinstance(resource, Workload) else key(resource)
+        if (other := taken.setdefault(slot, resource)) is not resource:
+            message = f"This name is taken by the {other.title}."
+            report(site, "name-clash", resource.origin("name"), message, "Rename one of them.")
+    meanings = dict.fromkeys(_OUR_VARIABLES, "")
+    for part in deployment.owners:
+        for _, value in part.settings():
+            if isinstance(value, Variable) and meanings.setdefault(value.name, value.description) != value.description:
+                message = f"This secret's variable would be {value.name}, which is taken."
+                report(site, "name-clash", part.origin("name"), message, "Rename the secret.")

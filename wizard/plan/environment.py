@@ -1,0 +1,86 @@
+"""The environment, with its profiles, logs and load balancer."""
+
+from wizard.answers import platform
+from wizard.azure import ids
+from wizard.azure.skus import CONSUMPTION, SKUS
+from wizard.deployment import Environment, Profile, Workspace
+from wizard.deployment.values import Origin, Unknown, Variable, answer
+from wizard.plan import network
+from wizard.plan.site import Site
+
+_DEFAULT_MIN_NODES, _DEFAULT_MAX_NODES = 1, 3
+
+
+def add_environment(site: Site) -> None:
+    answers, at = site.answers, answer("environment")
+    if not answers.has_environment:
+        return
+    profiles = [Profile(name=CONSUMPTION, sku=CONSUMPTION, at=answer("profiles"))]
+    for index, said in enumerate(answers.profiles):
+        if (said.name.lower(), said.sku, said.min_nodes, said.max_nodes) != ("consumption", CONSUMPTION, None, None):
+            profiles.append(_profile(said, answer("profiles", index)))
+    internal, reach = _internal(site)
+    if answers.environment.existing:
+        listed = {str(profile.name).lower() for profile in profiles}
+        unlisted = any(item.profile.lower() not in listed for item in answers.hosted)
+        site.environment = site.refer(
+            Environment,
+            answers.environment.existing,
+            ids.ENVIRONMENT,
+            at.child("existing"),
+            profiles=Unknown("the existing environment's profiles are not listed") if unlisted else profiles,
+            expected_internal=internal if reach else None,
+        )
+        return
+    subnet = site.subnets.get(network.APPS)
+    internal = bool(subnet) and internal
+    insights = Variable("dapr_insights_connection", "The Application Insights connection string, for Dapr.")
+    site.environment = site.create(
+        Environment,
+        site.named("cae"),
+        at,
+        subnet=subnet or (Unknown("the subnet is not given") if answers.network.kind == "existing" else None),
+        internal=internal,
+        public_access=False if internal else None,
+        zone_redundant=answers.environment.zone_redundant,
+        profiles=profiles,
+        workspace=_workspace(site),
+        dapr_insights=insights if answers.environment.dapr_insights else None,
+        origins={
+            "subnet": answer("network", "kind"),
+            "internal": reach or answer("network", "egress"),
+            "profiles": answer("profiles"),
+            "workspace": answer("logs", "kind"),
+        },
+    )
+    if internal:
+        network.add_environment_dns(site, site.environment)
+        if not reach and any(app.ingress.reach == "environment" for app in answers.apps):
+            site.environment.silenced.add("unreachable-from-vnet")
+
+
+def _internal(site: Site) -> tuple[bool, Origin | None]:
+    """Whether the load balancer is internal, and the reach that decides it, if any does."""
+    for index, app in enumerate(site.answers.apps):
+        if app.ingress.reach in ("internet", "vnet"):
+            return app.ingress.reach == "vnet", answer("apps", index, "ingress", "reach")
+    if site.pins.internal is not None:
+        return site.pins.internal, None
+    return site.answers.network.egress in ("firewall", "existing_firewall"), None
+
+
+def _profile(said: platform.Profile, at: Origin) -> Profile:
+    fewest, most = said.min_nodes, said.max_nodes
+    if SKUS[said.sku].dedicated:
+        fewest = _DEFAULT_MIN_NODES if fewest is None else fewest
+        most = most or max(fewest, _DEFAULT_MAX_NODES)
+    return Profile(at=at, name=said.name, sku=said.sku, min_nodes=fewest, max_nodes=most)
+
+
+def _workspace(site: Site) -> Workspace | None:
+    said, at = site.answers.logs, answer("logs")
+    if said.kind == "new":
+        return site.create(Workspace, site.named("log"), at, retention_days=said.retention_days)
+    if said.kind == "existing" and said.id:
+        return site.refer(Workspace, said.id, ids.WORKSPACE, at.child("id"))
+    return None

@@ -1,0 +1,98 @@
+"""The VNet, its subnets, and private DNS."""
+
+import re
+
+from wizard.answers.project import Answers
+from wizard.azure import addresses, ids, limits
+from wizard.deployment import DnsLink, DnsRecord, DnsZone, Environment, Network, PrivateEndpoint, Subnet
+from wizard.deployment.values import UNKNOWN, Attribute, Origin, Unknown, answer
+from wizard.plan.site import Site
+
+APPS, FIREWALL, ENDPOINTS, GROUPS = "apps", "firewall", "endpoints", "groups"
+ID_KEYS = {APPS: "subnet_id", ENDPOINTS: "endpoints_subnet_id", GROUPS: "groups_subnet_id"}
+_DELEGATIONS = {APPS: addresses.APPS_DELEGATION, GROUPS: addresses.GROUPS_DELEGATION}
+_UNSEEN = Unknown("it exists already, and the wizard cannot see it; Terraform checks what it can while planning")
+
+
+def subnets_needed(answers: Answers) -> list[str]:
+    new_environment = answers.has_environment and not answers.environment.existing
+    needed = {
+        APPS: new_environment,
+        FIREWALL: new_environment and answers.network.egress == "firewall",
+        ENDPOINTS: answers.registry.kind == "new" and answers.registry.private,
+        GROUPS: any(group.address == "private" for group in answers.container_groups),
+    }
+    return [label for label, wanted in needed.items() if wanted]
+
+
+def add_subnets(site: Site) -> None:
+    """Their ranges are laid out later, once the workloads are known."""
+    said, at = site.answers.network, answer("network")
+    if said.kind == "new":
+        origins = {"ranges": at.child("vnet_cidr")}
+        site.network = site.create(Network, site.named("vnet"), at, ranges=[said.vnet_cidr], origins=origins)
+    for label in subnets_needed(site.answers):
+        if site.network:
+            site.subnets[label] = _new_subnet(site, site.network, label)
+        elif said.kind == "existing" and label in ID_KEYS and (subnet_id := getattr(said, ID_KEYS[label])):
+            site.subnets[label] = _existing_subnet(site, label, subnet_id, at.child(ID_KEYS[label]))
+
+
+def _new_subnet(site: Site, network: Network, label: str) -> Subnet:
+    at = answer("network", "subnet_cidr" if label == APPS else "vnet_cidr")
+    subnet = Subnet(
+        name=UNKNOWN,
+        label=label,
+        at=at,
+        origins={"cidr": at},
+        network=network,
+        delegation=_DELEGATIONS.get(label),
+        security_group=None,
+        route_table=None,
+        nat_gateway=None,
+    )
+    return site.add(subnet)
+
+
+def _existing_subnet(site: Site, label: str, subnet_id: str, at: Origin) -> Subnet:
+    subnet = site.refer(Subnet, subnet_id, ids.SUBNET, at, label=label, cidr=_UNSEEN, delegation=_UNSEEN)
+    assert subnet.id
+    parent, networks = subnet.id.parent, site.all(Network)
+    subnet.network = next((item for item in networks if str(item.id).lower() == str(parent).lower()), None) or (
+        site.refer(Network, str(parent), ids.NETWORK, at, label=label if networks else "this")
+    )
+    return subnet
+
+
+def add_environment_dns(site: Site, environment: Environment) -> None:
+    at = environment.origin("internal")
+    zone = _zone(site, Attribute(environment, "default_domain"), "apps", at)
+    zone.environment = environment
+    for label, name in (("wildcard", "*"), ("apex", "@")):
+        site.add(DnsRecord(name=name, label=label, at=at, zone=zone, environment=environment))
+    _link(site, zone)
+
+
+def add_private_registry(site: Site) -> None:
+    subnet, at = site.subnets.get(ENDPOINTS), answer("registry", "private")
+    if subnet and site.registry:
+        zone = _zone(site, addresses.REGISTRY_ZONE, "registry", at)
+        settings = {"label": "registry", "subnet": subnet, "target": site.registry, "zones": [zone]}
+        site.before_pull.append(site.create(PrivateEndpoint, site.named("pep", "registry"), at, **settings))
+        site.before_pull += _link(site, zone)
+
+
+def _zone(site: Site, name: str | Attribute, label: str, at: Origin) -> DnsZone:
+    # DNS zones take fewer tags than other resources, and stricter names.
+    tags = site.answers.tags
+    tagged = len(tags) <= limits.MAX_DNS_TAGS and all(re.fullmatch(limits.DNS_TAG_NAME, tag) for tag in tags)
+    return site.add(DnsZone(name=name, label=label, at=at, group=site.group, tagged=tagged))
+
+
+def _link(site: Site, zone: DnsZone) -> list[DnsLink]:
+    links = []
+    for network in site.all(Network):
+        label = zone.label if network.label == "this" else f"{zone.label}_{network.label}"
+        name = site.named("link", "" if network.label == "this" else network.label)
+        links.append(site.add(DnsLink(name=name, label=label, at=zone.at, zone=zone, network=network)))
+    return links

@@ -1,0 +1,85 @@
+"""The deployment while it is being put together."""
+
+import re
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from wizard.answers.project import Answers
+from wizard.azure import ids
+from wizard.deployment import (
+    Allowance,
+    Environment,
+    Identity,
+    Network,
+    Registry,
+    Resource,
+    ResourceGroup,
+    RoleAssignment,
+    Subnet,
+    Vault,
+)
+from wizard.deployment.findings import Finding
+from wizard.deployment.values import Origin, Unique
+
+_R = TypeVar("_R", bound=Resource)
+
+
+@dataclass(frozen=True)
+class Pins:
+    """What an earlier run decided, and a later one must not change unasked."""
+
+    ranges: dict[str, str] = field(default_factory=dict)
+    internal: bool | None = None
+
+
+@dataclass
+class Site:
+    answers: Answers
+    pins: Pins
+    resources: list[Resource] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)
+    roles_to_request: list[RoleAssignment] = field(default_factory=list)
+    allowances_to_request: list[Allowance] = field(default_factory=list)
+
+    group: ResourceGroup | None = None
+    network: Network | None = None
+    subnets: dict[str, Subnet] = field(default_factory=dict)
+    environment: Environment | None = None
+    registry: Registry | None = None
+    vault: Vault | None = None
+    identity: Identity | None = None
+    before_pull: list[Resource] = field(default_factory=list)
+    before_secrets: list[Resource] = field(default_factory=list)
+
+    def add(self, resource: _R) -> _R:
+        self.resources.append(resource)
+        return resource
+
+    def create(self, kind: type[_R], name: Any, at: Origin, **settings: Any) -> _R:
+        """A resource in the project's group and region."""
+        resource = self.add(kind(name=name, at=at, group=self.group, location=self.answers.location, **settings))
+        resource.origins["location"] = Origin(("location",))
+        return resource
+
+    def refer(self, kind: type[_R], id_text: str, resource_type: str, at: Origin, **settings: Any) -> _R:
+        """A resource that exists already."""
+        parsed = ids.parse(id_text, resource_type)
+        assert parsed, "the answers' shape was checked"
+        resource = self.add(kind(name=parsed.name, at=at, existing=True, id=parsed, **settings))
+        resource.origins.update((name, at) for name, _ in resource.settings())
+        return resource
+
+    def all(self, kind: type[_R]) -> list[_R]:
+        return [resource for resource in self.resources if isinstance(resource, kind)]
+
+    def named(self, prefix: str, suffix: str = "") -> str:
+        """In the style of the Cloud Adoption Framework, like `cae-shop`."""
+        return "-".join(filter(None, (prefix, self.answers.name, suffix)))
+
+    def global_name(self, prefix: str, longest: int) -> Unique:
+        return Unique((prefix + self.answers.name.replace("-", ""))[: longest - Unique.SUFFIX_LENGTH])
+
+
+def identifier(name: str) -> str:
+    """A name as Terraform takes it for a label or a variable."""
+    return re.sub(r"[^a-z0-9]|^(?=[0-9])", "_", name)
