@@ -39,3 +39,8 @@ NOT_IN_ANY_NETWORK = tuple(
 
 AZURE_DNS = "168.63.129.16"  # sources.PRIVATE_DNS
 REGISTRY_ZONE = "privatelink.azurecr.io"  # sources.REGISTRY_ENDPOINTS
+ENVIRONMENT_DOMAIN = ".azurecontainerapps.io"  # sources.PRIVATE_DNS
+
+# The smallest and largest prefix lengths of a Consumption-only environment's own ranges.
+PLATFORM_PREFIXES = (12, 23)
+DOCKER_PREFIXES = (12, 28)

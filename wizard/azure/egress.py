@@ -37,3 +37,21 @@ STORAGE_TAG = "Storage"
 HTTP_INBOUND_PORTS = ("80", "443", "31080", "31443")
 LOAD_BALANCER_PORTS = "30000-32767"
 FILE_SHARE_PORTS = ("445", "2049")  # sources.STORAGE
+
+PLATFORM_DNS_TAG = "AzurePlatformDNS"
+LOAD_BALANCER_TAG = "AzureLoadBalancer"
+AZURE_TAG = "AzureCloud"
+# An internal environment with profiles takes HTTPS on both.
+HTTPS_INBOUND_PORTS = (443, 31443)
+# Tag, protocol and port. Source: sources.SECURITY_RULES.
+CONSUMPTION_ONLY_FLOWS = (
+    (AZURE_TAG, "Udp", 1194),
+    (AZURE_TAG, "Tcp", 9000),
+    (AZURE_TAG, "Tcp", 443),
+    ("EventHub", "Tcp", 5671),
+    ("Internet", "Udp", 123),
+)
+VAULT_SUFFIX = ".vault.azure.net"  # sources.SECRETS
+SIGN_IN_HOST = "login.microsoftonline.com"
+# Where a pull goes first, if not to the host in the image's name.
+PULL_HOSTS = {"docker.io": "registry-1.docker.io"}

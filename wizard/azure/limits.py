@@ -57,3 +57,20 @@ _SCALERS = """
     solace-event-queue stan tcp
 """
 AZURERM_SCALERS = frozenset(_SCALERS.split())
+
+PORTS = (1, 65535)
+PROBE_SUCCESSES = (1, 10)  # sources.PROBES
+UNSET_INIT_CPU = 0.5  # microsoft/azure-container-apps#1189
+TOO_LITTLE_FOR_SIDECARS = 0.1  # microsoft/azure-container-apps#1161
+ZONE_REPLICAS = 2  # sources.ZONES
+PREMIUM_INGRESS_NODES = 2  # sources.PREMIUM_INGRESS
+# Name, lowest and highest value of each field. Source: sources.JOBS.
+CRON_FIELDS = (("minute", 0, 59), ("hour", 0, 23), ("day of the month", 1, 31), ("month", 1, 12), ("weekday", 0, 7))
+RETENTION_DAYS = (30, 730)  # sources.AZURERM_WORKSPACE
+SHARE_QUOTA = (1, 102400)  # sources.AZURERM_SHARE
+
+# sources.GROUP_LIMITS; the FAQ gives Confidential 192 GB.
+GROUP_MIN_CPU, GROUP_MIN_MEMORY = 1, 1
+GROUP_CONFIDENTIAL_MEMORY, GROUP_DISPUTED_CONFIDENTIAL_MEMORY = 180, 192
+GROUP_MAX_CONTAINERS, GROUP_MAX_VOLUMES = 60, 20
+SPOT_MAX_CPU, SPOT_MAX_MEMORY = 4, 16  # sources.GROUP_SPOT

@@ -41,6 +41,7 @@ REVISION_SUFFIX = NameRule(1, 64, *_LOOSE_LABEL)
 REVISION_LABEL = NameRule(1, 64, *_LABEL)
 SECRET = NameRule(1, 253, *_LOWERCASE)
 SCALE_RULE = NameRule(1, 253, *_DOTTED)
+VOLUME = NameRule(1, 63, *_LOWERCASE)  # Only that a dot fails is confirmed: sources.STORAGE.
 REGISTRY = NameRule(5, 50, r"[A-Za-z0-9]+", "letters and digits")
 VAULT = NameRule(
     3,

@@ -34,6 +34,7 @@ FLEX = _regions("""
     australiaeast brazilsouth canadacentral canadaeast centralindia eastasia germanywestcentral koreacentral
     northeurope southeastasia swedencentral ukwest westcentralus westus3
 """)
+SPOT_GROUPS = _regions("eastus2 westeurope westus")  # sources.GROUP_SPOT
 
 
 def normalise(region: str) -> str:

@@ -29,7 +29,14 @@ FIREWALL = f"{_APPS}/use-azure-firewall"
 ROUTES = f"{_APPS}/user-defined-routes"
 BILLING = f"{_APPS}/billing"
 FAQ = f"{_APPS}/faq"
+PREMIUM_INGRESS = f"{_APPS}/ingress-environment-configuration"
+TRAFFIC = f"{_APPS}/traffic-splitting"
+ENVIRONMENT_ENDPOINTS = f"{_APPS}/how-to-use-private-endpoint"
 
+REGISTRY_ARM_TOKENS = f"{_LEARN}/container-registry/container-registry-disable-authentication-as-arm"
+GROUP_SPOT = f"{_LEARN}/container-instances/container-instances-spot-containers-overview"
+GROUP_IDENTITY_PULL = f"{_LEARN}/container-instances/using-azure-container-registry-mi"
+VAULT_ROLES = f"{_LEARN}/key-vault/general/rbac-guide"
 REGISTRY_ABAC = f"{_LEARN}/container-registry/container-registry-rbac-abac-repository-permissions"
 REGISTRY_ENDPOINTS = f"{_LEARN}/container-registry/container-registry-private-endpoints"
 GROUP_NETWORKS = f"{_LEARN}/container-instances/container-instances-virtual-network-concepts"
@@ -45,6 +52,10 @@ REGION_FEATURES = (
 )
 AZURERM_APPS = f"{_AZURERM}/tree/v5.2.0/internal/services/containerapps"
 AZURERM_CONTAINERS = f"{_AZURERM}/tree/v5.2.0/internal/services/containers"
+AZURERM_SERVICES = f"{_AZURERM}/tree/v5.2.0/internal/services"
+AZURERM_WORKSPACE = f"{AZURERM_SERVICES}/loganalytics"
+AZURERM_SHARE = f"{AZURERM_SERVICES}/storage"
+AZURERM_UPGRADE = f"{_AZURERM}/blob/v5.2.0/website/docs/guides/5.0-upgrade-guide.html.markdown"
 
 
 def apps_issue(number: int) -> str:

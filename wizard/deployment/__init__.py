@@ -35,6 +35,7 @@ from wizard.deployment.services import (
 )
 from wizard.deployment.whole import Backend, Deployment, Provider
 from wizard.deployment.workloads import App, ContainerGroup, Dapr, Hosted, Job, ScaleRule, Workload
+from wizard.deployment.written import Written
 
 __all__ = [
     "SYSTEM",
@@ -91,4 +92,5 @@ __all__ = [
     "Weight",
     "Workload",
     "Workspace",
+    "Written",
 ]

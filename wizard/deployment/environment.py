@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import field
+from ipaddress import IPv4Network
 
 from wizard.azure import names
 from wizard.azure.skus import SKUS, Sku
 from wizard.deployment.network import Subnet
 from wizard.deployment.node import NOT_A_SETTING, Node, Resource, node
-from wizard.deployment.services import Share, Workspace
+from wizard.deployment.services import Principal, Share, StorageAccount, Workspace
 from wizard.deployment.values import UNKNOWN, Maybe, Unknown, known
 
 
@@ -45,6 +46,13 @@ class Environment(Resource):
     dapr_insights: Maybe[str] | None = UNKNOWN
     expected_internal: bool | None = field(default=None, metadata=NOT_A_SETTING)
     """What the apps' reach takes an existing environment to be. Terraform checks it while planning."""
+    identities: Maybe[list[Maybe[Principal]]] = field(default_factory=list, metadata=NOT_A_SETTING)
+    """Its workloads may pull images with these too."""
+    ingress_profile: Maybe[str] | None = field(default=None, metadata=NOT_A_SETTING)
+    """The profile that premium ingress runs on."""
+    platform_cidr: Maybe[IPv4Network] | None = field(default=None, metadata=NOT_A_SETTING)
+    platform_dns: Maybe[str] | None = field(default=None, metadata=NOT_A_SETTING)
+    docker_cidr: Maybe[IPv4Network] | None = field(default=None, metadata=NOT_A_SETTING)
 
 
 @node
@@ -56,3 +64,5 @@ class EnvironmentStorage(Resource):
     environment: Maybe[Environment] = UNKNOWN
     share: Maybe[Share] | None = UNKNOWN
     read_only: Maybe[bool] = UNKNOWN
+    nfs: Maybe[bool] = field(default=False, metadata=NOT_A_SETTING)
+    nfs_account: Maybe[StorageAccount] | None = field(default=None, metadata=NOT_A_SETTING)

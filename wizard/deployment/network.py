@@ -7,7 +7,7 @@ from ipaddress import IPv4Network
 from typing import TYPE_CHECKING
 
 from wizard.azure import names
-from wizard.deployment.node import Node, Resource, node
+from wizard.deployment.node import NOT_A_SETTING, Node, Resource, node
 from wizard.deployment.values import UNKNOWN, Maybe
 
 if TYPE_CHECKING:
@@ -20,6 +20,7 @@ class Network(Resource):
     NAMING = names.NETWORK
 
     ranges: Maybe[list[IPv4Network]] = UNKNOWN
+    dns_servers: Maybe[list[str]] = field(default_factory=list, metadata=NOT_A_SETTING)
 
 
 @node
@@ -80,6 +81,9 @@ class NatGateway(Resource):
 class FirewallPolicy(Resource):
     NOUN = "firewall policy"
     NAMING = names.NETWORK_PART
+
+    inherits: bool = field(default=False, metadata=NOT_A_SETTING)
+    """Whether a base policy adds rules to it."""
 
 
 @node
@@ -151,6 +155,7 @@ class DnsLink(Resource):
 
     zone: Maybe[DnsZone] = UNKNOWN
     network: Maybe[Network] = UNKNOWN
+    registers: Maybe[bool] = field(default=False, metadata=NOT_A_SETTING)
 
 
 @node

@@ -9,7 +9,7 @@ from typing import Any, ClassVar, TypeVar, dataclass_transform
 
 from wizard.azure import names
 from wizard.azure.ids import ResourceId
-from wizard.deployment.values import Maybe, Origin, Unique
+from wizard.deployment.values import Malformed, Maybe, Origin, Unique
 
 _Class = TypeVar("_Class", bound=type)
 
@@ -78,6 +78,11 @@ class Resource(Node):
     """Resources that are finished before this one starts."""
     silenced: set[str] = field(default_factory=set, metadata=NOT_A_SETTING)
     """Ids of rules that do not apply to it."""
+    certain: bool = field(default=True, metadata=NOT_A_SETTING)
+    """False if it stands for any number of instances, perhaps none."""
+    own_tags: Maybe[dict[str, Maybe[str]]] | None = field(default=None, metadata=NOT_A_SETTING)
+    """The tags that it was read with."""
+    malformed: list[Malformed] = field(default_factory=list, metadata=NOT_A_SETTING)
 
     @property
     def title(self) -> str:

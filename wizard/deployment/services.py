@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from dataclasses import field
 from typing import Final, Literal, TypeAlias
 
 from wizard.azure import names
-from wizard.deployment.node import Resource, node
+from wizard.deployment.node import NOT_A_SETTING, Resource, node
 from wizard.deployment.values import UNKNOWN, Maybe
 
 
@@ -28,6 +29,10 @@ class Registry(Resource):
     public: Maybe[bool] = UNKNOWN
     admin: Maybe[bool] = UNKNOWN
     abac: Maybe[bool] = UNKNOWN
+    arm_tokens: Maybe[bool] = field(default=True, metadata=NOT_A_SETTING)
+    """Whether it accepts tokens issued for Azure Resource Manager."""
+    anonymous_pull: Maybe[bool] = field(default=False, metadata=NOT_A_SETTING)
+    trusted_services: Maybe[bool] = field(default=True, metadata=NOT_A_SETTING)
 
 
 @node
@@ -49,6 +54,7 @@ class RoleAssignment(Resource):
     role: Maybe[str] = UNKNOWN
     principal: Maybe[Resource] = UNKNOWN
     """An identity, or the workload whose system-assigned identity it is."""
+    by_client_id: bool = field(default=False, metadata=NOT_A_SETTING)
 
     @property
     def title(self) -> str:
@@ -67,6 +73,8 @@ class Vault(Resource):
 class StorageAccount(Resource):
     NOUN = "storage account"
     NAMING = names.STORAGE_ACCOUNT
+
+    https_only: Maybe[bool] = field(default=True, metadata=NOT_A_SETTING)
 
 
 @node

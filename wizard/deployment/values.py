@@ -35,8 +35,10 @@ def dotted(path: AnswerPath) -> str:
 class Unknown:
     """A value that cannot be known offline."""
 
-    def __init__(self, reason: str = "not known before the apply") -> None:
+    def __init__(self, reason: str = "not known before the apply", *, given: bool = False) -> None:
         self.reason = reason
+        self.given = given
+        """Whether it is at least certain not to be null."""
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({self.reason!r})"
@@ -71,6 +73,30 @@ class Unique(Unknown):
 
     def __str__(self) -> str:
         return f"{self.stem}…"
+
+
+class Partly(Unknown):
+    """Text of which some pieces are known. Something unknown lies between each piece and the next."""
+
+    def __init__(self, reason: str, pieces: tuple[str, ...]) -> None:
+        super().__init__(reason, given=True)
+        self.pieces = pieces
+
+    def __str__(self) -> str:
+        return "…".join(self.pieces)
+
+
+class Sensitive(Unknown):
+    """A value that Terraform treats as a secret. It is never kept, so it cannot be shown."""
+
+
+class Malformed(NamedTuple):
+    """Text that is not of the form that its setting takes."""
+
+    at: Origin
+    text: str
+    expected: str
+    example: str
 
 
 UNKNOWN = Unknown()

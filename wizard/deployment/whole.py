@@ -9,8 +9,9 @@ from typing import Literal, TypeAlias, TypeVar
 from wizard.deployment.network import Allowance
 from wizard.deployment.node import NOT_A_SETTING, Node, Resource, node
 from wizard.deployment.services import RoleAssignment
-from wizard.deployment.values import Maybe, NotKnown, Variable
+from wizard.deployment.values import Maybe, NotKnown, Unknown, Variable
 from wizard.deployment.workloads import Hosted
+from wizard.deployment.written import Written
 
 _N = TypeVar("_N", bound=Node)
 Provider: TypeAlias = Literal["azurerm", "azapi"]
@@ -45,6 +46,9 @@ class Deployment(Node):
     allowances_to_request: list[Allowance] = field(default_factory=list, metadata=NOT_A_SETTING)
     complete: bool = True
     """False if resources may exist that were not seen, so that nothing can be called missing."""
+    written: list[Written] = field(default_factory=list, metadata=NOT_A_SETTING)
+    azurerm_majors: tuple[int, ...] = field(default=(), metadata=NOT_A_SETTING)
+    """The major versions that the lock file or the constraint allows, when it was read from Terraform."""
 
     @cached_property
     def owners(self) -> dict[Node, Resource]:
@@ -83,6 +87,19 @@ class Deployment(Node):
     def need_complete(self) -> None:
         if not self.complete:
             raise NotKnown("part of the configuration could not be read")
+
+    @cached_property
+    def _loose_links(self) -> dict[tuple[type, str], Unknown | None]:
+        return {}
+
+    def need_links(self, kind: type[Node], setting: str) -> None:
+        """Raises unless `linked` can miss nothing, so that what it does not list can be called missing."""
+        self.need_complete()
+        if (kind, setting) not in self._loose_links:
+            links = (getattr(part, setting) for part in self.all(kind))
+            self._loose_links[kind, setting] = next((link for link in links if isinstance(link, Unknown)), None)
+        if loose := self._loose_links[kind, setting]:
+            raise NotKnown(loose.reason)
 
     def provider_of(self, part: Node) -> Provider:
         address = self.owners[part].address or ""

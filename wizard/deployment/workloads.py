@@ -126,6 +126,7 @@ class Job(Hosted):
     parallelism: Maybe[int] = 1
     completions: Maybe[int] = 1
     max_executions: Maybe[int] | None = None
+    min_executions: Maybe[int] = field(default=0, metadata=NOT_A_SETTING)
 
     def fewest_replicas(self) -> int:
         return 0
@@ -148,3 +149,8 @@ class ContainerGroup(Workload):
     dns_servers: Maybe[list[str]] = field(default_factory=list)
     restart_policy: Maybe[str] = "Always"
     port_is_a_formality: bool = field(default=False, metadata=NOT_A_SETTING)
+    spot: Maybe[bool] = field(default=False, metadata=NOT_A_SETTING)
+    windows: Maybe[bool] = field(default=False, metadata=NOT_A_SETTING)
+    confidential: Maybe[bool] = field(default=False, metadata=NOT_A_SETTING)
+    zones: Maybe[list[str]] = field(default_factory=list, metadata=NOT_A_SETTING)
+    volume_count: Maybe[int] = field(default=0, metadata=NOT_A_SETTING)

@@ -1,0 +1,44 @@
+"""Blocks in azurerm's own spelling, for the few rules that are about the provider and not about Azure."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import field
+from typing import Any
+
+from wizard.deployment.node import Node, node
+from wizard.deployment.values import Origin, Unknown
+
+
+@node
+class Written(Node):
+    NOUN = "block"
+
+    type: str = ""
+    """The resource type, or `provider`. Empty in a nested block."""
+    address: str | None = None
+    silenced: set[str] = field(default_factory=set)
+    certain: bool = True
+    values: dict[str, Any] = field(default_factory=dict)
+    """The arguments that are not null. Nested blocks are lists of Written."""
+    spelled: dict[str, Origin] = field(default_factory=dict)
+    """Where each argument is named, null or not. Its value may have been set elsewhere."""
+
+    def blocks(self, path: str) -> Iterator[Written]:
+        """The nested blocks at a dotted path that are known to be there. The empty path is this block."""
+        if not path:
+            yield self
+            return
+        name, _, rest = path.partition(".")
+        nested = self.values.get(name)
+        for block in nested if isinstance(nested, list) else ():
+            if isinstance(block, Written):
+                yield from block.blocks(rest)
+
+    def has(self, name: str) -> bool:
+        """Whether the argument is certainly given: an unknown value may turn out to be null."""
+        value = self.values.get(name)
+        return value.given if isinstance(value, Unknown) else value not in (None, "", [])
+
+    def lacks(self, name: str) -> bool:
+        return self.values.get(name) in (None, "", [])

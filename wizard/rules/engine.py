@@ -1,0 +1,112 @@
+"""The register of rules, and the loop that applies them."""
+
+from collections.abc import Callable, Collection, Iterator
+from typing import Any, NamedTuple, TypeAlias, TypeVar
+
+from wizard.deployment import Deployment, Node, Resource, Written
+from wizard.deployment.findings import Finding, Severity, Unchecked
+from wizard.deployment.values import NotKnown, Origin
+
+_N = TypeVar("_N", bound=Node)
+Findings: TypeAlias = Iterator[Finding]
+_Test: TypeAlias = Callable[[_N, Deployment], Findings]
+
+
+class Rule(NamedTuple):
+    id: str
+    topic: str
+    summary: str
+    """What must hold."""
+    why: str
+    """What happens otherwise."""
+    source: str
+
+
+class Checked(NamedTuple):
+    findings: list[Finding]
+    unchecked: list[Unchecked]
+
+
+RULES: dict[str, Rule] = {}
+_TESTS: dict[type[Node], list[tuple[str, _Test[Any]]]] = {}
+
+
+class Topic(NamedTuple):
+    name: str
+
+    def rule(self, rule_id: str, subject: type[_N], source: str) -> Callable[[_Test[_N]], _Test[_N]]:
+        """Declares a rule. The docstring's first paragraph is its summary, and the second says why."""
+
+        def declare(test: _Test[_N]) -> _Test[_N]:
+            assert rule_id not in RULES, rule_id
+            summary, _, why = (test.__doc__ or "").partition("\n\n")
+            RULES[rule_id] = Rule(rule_id, self.name, " ".join(summary.split()), " ".join(why.split()), source)
+            return also(rule_id, subject)(test)
+
+        return declare
+
+
+def also(rule_id: str, subject: type[_N]) -> Callable[[_Test[_N]], _Test[_N]]:
+    """Adds a test to a rule. Each test gives its verdict even if another meets an unknown."""
+
+    def add(test: _Test[_N]) -> _Test[_N]:
+        assert rule_id in RULES, rule_id
+        _TESTS.setdefault(subject, []).append((rule_id, test))
+        return test
+
+    return add
+
+
+def about(resource: Resource, finding: Finding) -> Finding:
+    """For a finding that is mended in another resource than the rule's subject."""
+    return finding._replace(resource=resource.address)
+
+
+def check(deployment: Deployment, ignore: Collection[str] = ()) -> Checked:
+    findings: dict[Finding, None] = {}
+    unchecked: dict[tuple[str, str], Unchecked] = {}
+    silenced = {item.address: item.silenced for item in deployment.resources if item.address and item.silenced}
+    for kind, tests in _TESTS.items():
+        for subject, owner in _subjects(deployment, kind):
+            for rule_id, test in tests:
+                if rule_id in ignore or (owner and rule_id in owner.silenced):
+                    continue
+                try:
+                    for finding in test(subject, deployment):
+                        if rule_id not in silenced.get(finding.resource or "", ()):
+                            findings[_signed(finding, rule_id, owner)] = None
+                except NotKnown as reason:
+                    name = _name(owner)
+                    unchecked.setdefault((name, rule_id), Unchecked(name, str(reason), subject.at, rule_id))
+    return Checked(sorted(findings, key=order), sorted(unchecked.values(), key=lambda item: _position(item.at)))
+
+
+def order(finding: Finding) -> tuple[int, str, int]:
+    return finding.severity.rank, *_position(finding.at)
+
+
+def _position(at: Origin) -> tuple[str, int]:
+    return at.file or "", at.line or 0
+
+
+def _subjects(deployment: Deployment, kind: type[Node]) -> Iterator[tuple[Node, Resource | Written | None]]:
+    """With their owners. What exists already is not ours to judge."""
+    if kind is Written:
+        yield from ((block, block) for block in deployment.written)
+    for subject in deployment.all(kind):
+        owner = deployment.owners.get(subject)
+        if not (owner and owner.existing):
+            yield subject, owner
+
+
+def _name(owner: Resource | Written | None) -> str:
+    if owner is None:
+        return Deployment.NOUN
+    return owner.address or (owner.title if isinstance(owner, Resource) else owner.type)
+
+
+def _signed(finding: Finding, rule_id: str, owner: Resource | Written | None) -> Finding:
+    if owner and not owner.certain and finding.severity is Severity.ERROR:
+        # Azure refuses nothing of a resource that may never be created.
+        finding = finding._replace(severity=Severity.WARNING)
+    return finding._replace(rule=rule_id, resource=finding.resource or (owner.address if owner else None))

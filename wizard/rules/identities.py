@@ -1,0 +1,193 @@
+"""Managed identities, and the roles that let them pull images and read secrets."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from wizard.azure import roles, sources
+from wizard.deployment import (
+    SYSTEM,
+    Deployment,
+    Hosted,
+    Identity,
+    Login,
+    Principal,
+    Registry,
+    Resource,
+    ResourceGroup,
+    RoleAssignment,
+    Secret,
+    Vault,
+    Workload,
+)
+from wizard.deployment.findings import error, warning
+from wizard.deployment.values import Maybe, NotKnown, Origin, known, need, seen
+from wizard.rules.engine import Findings, Topic, also
+
+rule = Topic("Identities and roles").rule
+_USE_USER_ASSIGNED = "Use a user-assigned identity, and grant its role before the workload is created."
+
+
+class _Access(NamedTuple):
+    """An identity's use of a registry or a vault."""
+
+    identity: Maybe[Principal]
+    target: Maybe[Registry | Vault]
+    at: Origin
+
+
+def _accesses(workload: Workload) -> Iterator[_Access]:
+    for login in seen(workload.logins):
+        if login.identity:
+            yield _Access(login.identity, login.registry, login.origin("identity"))
+    for secret in seen(workload.secrets) if isinstance(workload, Hosted) else ():
+        if secret.identity and secret.vault:
+            yield _Access(secret.identity, secret.vault, secret.origin("identity"))
+
+
+@rule("identity-not-attached", Workload, sources.azurerm_issue(20675))
+def identity_not_attached(workload: Workload, _: Deployment) -> Findings:
+    """An identity that pulls images, reads secrets or signs a scale rule in is attached to the workload.
+
+    Naming it is not enough, and Azure refuses the workload.
+    """
+    uses = [(access.identity, access.at) for access in _accesses(workload)]
+    if isinstance(workload, Hosted):
+        uses += [(item.identity, item.origin("identity")) for item in seen(workload.scale_rules) if item.identity]
+    for identity, at in uses:
+        if need(identity) in need(workload.identities):
+            continue
+        attached = [need(item) for item in need(workload.identities)]
+        name = identity.title if isinstance(identity, Identity) else "system-assigned identity"
+        message = f"The {name} is used here, but is not attached to the {workload.title}."
+        if not isinstance(identity, Identity):
+            yield error(at, message, "Add SystemAssigned to its identity type, or name a user-assigned identity.")
+            continue
+        # Two references to identities made elsewhere may be one, and the environment's identities serve too.
+        doubtful = identity.existing and any(isinstance(item, Identity) and item.existing for item in attached)
+        if isinstance(workload, Hosted):
+            environment = workload.environment
+            if known(environment) and identity in seen(environment.identities):
+                continue
+            doubtful |= identity.existing and (not known(environment) or environment.existing)
+        yield (warning if doubtful else error)(
+            at, message, "Add it to the identity block, as a user-assigned identity."
+        )
+
+
+@rule("system-identity-too-late", Login, sources.IDENTITY_PULL)
+def system_identity_pulls(login: Login, deployment: Deployment) -> Findings:
+    """A workload does not pull its first image or read its first secret with its system-assigned identity.
+
+    That identity exists only once the workload does, and the workload cannot start without the role. Azure waits
+    about ten minutes, and then says "Operation expired".
+    """
+    workload = deployment.owners[login]
+    if need(login.identity) != SYSTEM or not isinstance(workload, Workload):
+        return
+    message = f"The {workload.title} signs in to the registry with its system-assigned identity"
+    if known(login.registry) and any(item.registry is login.registry for item in workload.all_containers()):
+        message += ", which can get its role only after the first pull has succeeded."
+        yield error(login.origin("identity"), message, _USE_USER_ASSIGNED)
+    else:
+        message += ", which has no role at first. That has stalled the first apply even with a public image."
+        yield warning(login.origin("identity"), message, _USE_USER_ASSIGNED)
+
+
+@also("system-identity-too-late", Secret)
+def system_identity_reads(secret: Secret, deployment: Deployment) -> Findings:
+    if secret.vault and need(secret.identity) == SYSTEM:
+        message = (
+            f"The {deployment.owners[secret].title} reads this secret with its system-assigned identity, "
+            "which cannot have access to the vault when the workload is first created."
+        )
+        yield warning(secret.origin("identity"), message, _USE_USER_ASSIGNED)
+
+
+def _sufficient_roles(target: Registry | Vault) -> frozenset[str]:
+    if isinstance(target, Vault):
+        return roles.READING_SECRETS
+    if not known(target.abac):
+        return roles.PULLING | roles.PULLING_WITH_ABAC
+    return roles.PULLING_WITH_ABAC if target.abac else roles.PULLING
+
+
+def _assignments(identity: Identity, deployment: Deployment) -> list[RoleAssignment]:
+    requested = [item for item in deployment.roles_to_request if item.principal is identity]
+    return [*deployment.linked(RoleAssignment, "principal", identity), *requested]
+
+
+def _grants(identity: Identity, target: Registry | Vault, deployment: Deployment) -> list[RoleAssignment]:
+    sufficient = _sufficient_roles(target)
+    return [
+        item
+        for item in _assignments(identity, deployment)
+        if item.role in sufficient and (item.scope is target or item.scope is target.group)
+    ]
+
+
+def _by_role(workload: Workload) -> Iterator[tuple[Identity, Registry | Vault, Origin]]:
+    """Each access that a role decides, once."""
+    asked = set()
+    for identity, maybe_target, at in _accesses(workload):
+        if isinstance(identity := need(identity), Identity) and (identity, target := need(maybe_target)) not in asked:
+            asked.add((identity, target))
+            if target.azure if isinstance(target, Registry) else target.rbac is not False:
+                yield identity, target, at
+
+
+@rule("role-missing", Workload, sources.REGISTRY_ABAC)
+def role_missing(workload: Workload, deployment: Deployment) -> Findings:
+    """An identity that pulls has AcrPull (Repository Reader under ABAC), and one that reads secrets has Secrets User.
+
+    Without the role the workload cannot start. It may be granted elsewhere, so this only warns.
+    """
+    for identity, target, at in _by_role(workload):
+        if _grants(identity, target, deployment):
+            continue
+        if identity.existing:
+            raise NotKnown(f"the roles of the {identity.title} are granted elsewhere")
+        deployment.need_links(RoleAssignment, "principal")
+        held = _assignments(identity, deployment)
+        for item in held:
+            scope = need(item.scope)
+            if _may_cover(scope, target) and (need(item.role) not in roles.WELL_KNOWN or scope is not target):
+                raise NotKnown(f"the role {item.role} on the {scope.title} may be enough")
+        if isinstance(target, Vault):
+            need(target.rbac)
+        role = roles.SECRETS_USER if isinstance(target, Vault) else roles.pull_role(target.abac is True)
+        message = f"The {identity.title} has no {role} role on the {target.title}."
+        if useless := next((item.role for item in held if item.scope is target), None):
+            mode = " in ABAC mode" if isinstance(target, Registry) and target.abac else ""
+            message += f" {useless} does not do{mode}."
+        yield warning(at, message, f"Assign {role} to its principal ID, and make the workload depend on that.")
+
+
+def _may_cover(scope: Resource, target: Resource) -> bool:
+    """Whether a role on `scope` could reach `target`. Two references to things made elsewhere may be one."""
+    if scope is target:
+        return True
+    return scope.existing and target.existing and (isinstance(scope, (type(target), ResourceGroup)))
+
+
+@rule("role-not-awaited", Workload, sources.apps_issue(646))
+def role_not_awaited(workload: Workload, deployment: Deployment) -> Findings:
+    """A workload is created after the role that it needs.
+
+    Nothing else orders the two, so the first pull or read can come before the role and fail.
+    """
+    for identity, target, at in _by_role(workload):
+        grants = _grants(identity, target, deployment)
+        if grants and not any(item in workload.after or item in deployment.roles_to_request for item in grants):
+            message = f"The {workload.title} may be created before its {grants[0].role} role on the {target.title}."
+            yield warning(at, message, f"Add {grants[0].address or 'the role assignment'} to its depends_on.")
+
+
+@rule("role-for-client-id", RoleAssignment, sources.ROLE_DELAYS)
+def role_for_client_id(assignment: RoleAssignment, _: Deployment) -> Findings:
+    """A role is assigned to an identity's principal ID.
+
+    The client ID names no principal, so the identity gets nothing.
+    """
+    if assignment.by_client_id:
+        message = "This role is assigned to an identity's client ID, which is not its principal."
+        yield error(assignment.origin("principal"), message, "Use the identity's principal_id.")
