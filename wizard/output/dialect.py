@@ -1,0 +1,249 @@
+"""How values and references are spelled, for each provider. Templates reach this as `tf` and through filters."""
+
+from ipaddress import IPv4Network
+from typing import Any
+
+from wizard import deployment as d
+from wizard.deployment.values import Attribute, Unique, Unknown, Variable, gib, seen
+from wizard.output import quoting
+from wizard.output.kinds import KINDS, REPORTED, reported
+from wizard.output.layout import OMIT
+from wizard.output.quoting import Code, joined
+
+_INLINE_WIDTH = 64
+SWITCH = Code("var.images_pushed")
+SUBSCRIPTION = Code("local.subscription_id")
+SUFFIX = Code("local.suffix")
+
+
+class Dialect:
+    def __init__(self, deployment: d.Deployment) -> None:
+        self.deployment = deployment
+
+    def type_of(self, resource: d.Resource) -> str:
+        raise NotImplementedError
+
+    def label(self, resource: d.Resource) -> str:
+        raise NotImplementedError
+
+    def _read(self, resource: d.Resource, name: str) -> str:
+        raise NotImplementedError
+
+    def address(self, resource: d.Resource) -> Code:
+        return Code(f"{'data.' * resource.existing}{self.type_of(resource)}.{self.label(resource)}")
+
+    def attribute(self, resource: d.Resource | Unknown, name: str) -> Code:
+        """Unknown stands where an answer is missing, and then only a preview is drawn."""
+        if isinstance(resource, Unknown):
+            return Code("null")
+        if isinstance(resource, d.Registry) and not resource.azure:
+            return Code(self.hcl(resource.name))
+        if name in ("id", "name", "location"):
+            return Code(f"{self.address(resource)}.{name}")
+        return Code(self._read(resource, name))
+
+    def hcl(self, value: Any) -> str:
+        match value:
+            case Code():
+                return value
+            case str() | IPv4Network():
+                return quoting.quote(str(value))
+            case bool():
+                return str(value).lower()
+            case int() | float():
+                return f"{value:.10g}"
+            case d.Resource():
+                return self.attribute(value, "id")
+            case Attribute():
+                return self.attribute(value.resource, value.name)
+            case Variable():
+                return f"var.{value.name}"
+            case Unique():
+                return joined(value.stem, SUFFIX)
+            case list() | tuple():
+                return self._list([self.hcl(item) for item in value])
+            case dict() if value:
+                lines = (f"  {quoting.key(key)} = {self._nested(self.hcl(item))}" for key, item in value.items())
+                return "\n".join(["{", *lines, "}"])
+            case dict():
+                return "{}"
+        return "null"
+
+    def _list(self, items: list[str]) -> str:
+        inline = ", ".join(items)
+        if len(items) < 2 or (len(inline) <= _INLINE_WIDTH and "\n" not in inline):
+            return f"[{inline}]"
+        return "\n".join(["[", *(f"  {self._nested(item)}," for item in items), "]"])
+
+    @staticmethod
+    def _nested(text: str) -> str:
+        return text.replace("\n", "\n  ")
+
+    def if_set(self, value: Any) -> str:
+        """The value or, where the provider's default says the same, no line at all."""
+        return OMIT if value is None or value is False or value in ([], {}) else self.hcl(value)
+
+    def setting(self, part: d.Node, name: str, prefix: str = "") -> str:
+        """Like `if_set`, for a setting that a placeholder may stand in for."""
+        value = getattr(part, name)
+        if name == "image" and isinstance(part, d.Container) and part.registry:
+            value = self.image(part)
+        elif prefix and value:
+            value = prefix + value
+        if name not in part.until_pushed:
+            return self.if_set(value)
+        stand_in = prefix + part.until_pushed[name] if prefix else part.until_pushed[name]
+        real, placeholder = (
+            f"[{', '.join(map(self.hcl, item))}]" if isinstance(item, list) else self.hcl(item)
+            for item in (value, stand_in)
+        )
+        return f"{SWITCH} ? {real} : {placeholder}"
+
+    def image(self, container: d.Container) -> Code:
+        registry = container.registry
+        assert registry
+        other = isinstance(registry, d.Registry) and not registry.azure
+        host = str(registry.name) if other else self.attribute(registry, "login_server")  # type: ignore[union-attr]
+        return joined(host, f"/{container.image}")
+
+    def memory(self, container: d.Container) -> str:
+        return self.hcl(gib(container.memory) if isinstance(container.memory, float | int) else None)
+
+    def location(self, resource: d.Resource) -> Code:
+        environment = resource.environment if isinstance(resource, d.Hosted) else None
+        if isinstance(environment, d.Environment) and environment.existing:
+            return self.attribute(environment, "location")
+        group = resource.group
+        assert isinstance(group, d.ResourceGroup)
+        return Code("local.location") if group.existing else self.attribute(group, "location")
+
+    def tags(self, resource: d.Resource) -> str:
+        untagged = isinstance(resource, d.DnsZone) and not resource.tagged
+        return "local.tags" if self.deployment.tags and not untagged else OMIT
+
+    def vault_url(self, secret: d.Secret) -> Code:
+        assert secret.vault
+        return joined(self.attribute(secret.vault, "uri"), f"secrets/{secret.vault_secret}")
+
+    def storage_name(self, volume: d.Volume) -> Code | None:
+        """As a reference, so that the storage exists first."""
+        storages = self.deployment.all(d.EnvironmentStorage)
+        return next((self.attribute(item, "name") for item in storages if item.name == volume.storage), None)
+
+    def role_name(self, role: d.RoleAssignment) -> Code:
+        """Derived, so that it is the same on every machine and with either provider."""
+        group = self.deployment.all(d.ResourceGroup)[0]
+        ends = [end for end in (role.principal, role.scope) if isinstance(end, d.Resource)]
+        seed = "/".join([str(group.name), *(str(end.name).rstrip("…") for end in ends), str(role.role)])
+        return Code(f'uuidv5("url", {joined(SUBSCRIPTION, "/" + seed.lower())})')
+
+    def next_hop(self, table: d.RouteTable) -> str:
+        hop = table.next_hop
+        return self.attribute(hop, "private_ip") if isinstance(hop, d.Firewall) else self.hcl(hop)
+
+    def depends_on(self, resource: d.Resource) -> str:
+        return self.if_set([Code(address) for address in self._waits_for(resource)])
+
+    def _waits_for(self, resource: d.Resource) -> list[str]:
+        return [address for other in resource.after for address in self.addresses(other)]
+
+    def addresses(self, resource: d.Resource) -> list[str]:
+        """Its own address, and those of the parts that this provider keeps apart from it."""
+        return [self.address(resource)]
+
+
+class Azurerm(Dialect):
+    ATTACHMENTS = ("security_group", "route_table", "nat_gateway")
+
+    def type_of(self, resource: d.Resource) -> str:
+        return f"azurerm_{KINDS[type(resource)].azurerm}"
+
+    def label(self, resource: d.Resource) -> str:
+        return resource.label
+
+    def _read(self, resource: d.Resource, name: str) -> str:
+        found = REPORTED.get(type(resource), {}).get(name)
+        return f"{self.address(resource)}.{found.azurerm if found else name}"
+
+    def attachments(self, subnet: d.Subnet) -> list[tuple[str, d.Resource]]:
+        """What is associated with a subnet, each with the name of its kind."""
+        attached = [getattr(subnet, name) for name in self.ATTACHMENTS]
+        return [(KINDS[type(item)].azurerm, item) for item in attached if isinstance(item, d.Resource)]
+
+    def addresses(self, resource: d.Resource) -> list[str]:
+        parts = []
+        if isinstance(resource, d.Subnet):
+            parts = [f"azurerm_subnet_{kind}_association.{resource.label}" for kind, _ in self.attachments(resource)]
+        elif isinstance(resource, d.NatGateway):
+            parts = [f"azurerm_nat_gateway_public_ip_association.{resource.label}"]
+        return [self.address(resource), *parts]
+
+    def _waits_for(self, resource: d.Resource) -> list[str]:
+        subnet = resource.subnet if isinstance(resource, d.Environment | d.ContainerGroup) else None
+        holders = [subnet, subnet.nat_gateway] if isinstance(subnet, d.Subnet) else []
+        parts = [part for item in holders if isinstance(item, d.Resource) for part in self.addresses(item)[1:]]
+        return [*parts, *super()._waits_for(resource)]
+
+    def alias(self, resource: d.Resource) -> str | None:
+        """The provider configuration for a resource that may lie in another subscription."""
+        if not resource.id or resource.id.subscription == self.deployment.subscription:
+            return None
+        same = [item for item in self.deployment.resources if item.id and item.id[1] == resource.id.subscription]
+        return f"{KINDS[type(same[0])].azapi}_subscription"
+
+    def aliases(self) -> dict[str, str]:
+        found = ((self.alias(item), item.id) for item in self.deployment.resources)
+        return {alias: parsed.subscription for alias, parsed in found if alias and parsed}
+
+    def provider(self, resource: d.Resource) -> str:
+        alias = self.alias(resource)
+        return f"azurerm.{alias}" if alias else OMIT
+
+
+class Azapi(Dialect):
+    def type_of(self, resource: d.Resource) -> str:
+        return "azapi_resource"
+
+    def label(self, resource: d.Resource) -> str:
+        noun = KINDS[type(resource)].azapi
+        unnamed = resource.label == "this" and not isinstance(resource, d.Workload | d.Share | d.EnvironmentStorage)
+        return noun if unnamed else f"{noun}_{resource.label}"
+
+    def _read(self, resource: d.Resource, name: str) -> str:
+        keys = "data.azapi_resource_action.registry_credentials.sensitive_output"
+        if name in ("admin_username", "admin_password"):
+            # The admin account is named after the registry, and the name is no secret.
+            return self.attribute(resource, "name") if name == "admin_username" else f"{keys}.passwords[0].value"
+        return f"{self.address(resource)}.output.properties.{REPORTED[type(resource)][name].azapi}"
+
+    def arm_type(self, resource: d.Resource) -> str:
+        return quoting.quote(KINDS[type(resource)].arm)
+
+    def parent_id(self, resource: d.Resource) -> Code:
+        parent = self.attribute(getattr(resource, KINDS[type(resource)].parent or "group"), "id")
+        return joined(parent, "/fileServices/default") if isinstance(resource, d.Share) else parent
+
+    def exports(self, resource: d.Resource) -> str:
+        paths = (item.azapi.partition("[")[0] for item in reported(resource).values() if item.azapi)
+        return self.if_set([f"properties.{path}" for path in paths])
+
+    def addresses(self, resource: d.Resource) -> list[str]:
+        parts = [f"{self.address(resource)}_dns"] if isinstance(resource, d.PrivateEndpoint) else []
+        return [self.address(resource), *parts]
+
+    def replace_triggers(self, resource: d.Resource) -> str:
+        """The values that Azure will not change in place."""
+        if isinstance(resource, d.ContainerGroup):
+            sizes = [size for item in seen(resource.containers) for size in (item.cpu, item.memory)]
+            return self.hcl([resource.reach, resource.subnet, resource.restart_policy, *sizes])
+        parent = KINDS[type(resource)].parent
+        return self.hcl([getattr(resource, name) for name in resource.FIXED if name != parent])
+
+    def role_definition(self, role: d.RoleAssignment, role_id: str) -> Code:
+        scope = role.scope.id if isinstance(role.scope, d.Resource) else None
+        subscription = scope.subscription if scope else SUBSCRIPTION
+        return joined("/subscriptions/", subscription, f"/providers/Microsoft.Authorization/roleDefinitions/{role_id}")
+
+
+def dialect_of(deployment: d.Deployment) -> Dialect:
+    return Azapi(deployment) if deployment.provider == "azapi" else Azurerm(deployment)

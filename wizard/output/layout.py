@@ -1,0 +1,39 @@
+"""White space, so that templates need not count it.
+
+What `{{ }}` inserts is indented like the line that it is on. A line that gets nothing, or OMIT, is dropped.
+"""
+
+import re
+
+from wizard.align import align
+
+# Quoting and `printable` keep these control characters out of users' text.
+OMIT = "\x02"
+_BREAK = "\x01"
+_NEEDLESS_BLANKS = re.compile(r"(?<=[{\[]\n)\n+|\n+(?=\n *[}\]],?\n)|(?<=\n\n)\n+")
+
+
+def inserted(value: object) -> str:
+    text = str(value)
+    if "\n" in text:
+        return _resolve(text).strip("\n").replace("\n", _BREAK) or OMIT
+    return text or OMIT
+
+
+def _resolve(text: str) -> str:
+    lines = []
+    for line in text.split("\n"):
+        if _BREAK in line:
+            lines.append(line.replace(_BREAK, "\n" + " " * (len(line) - len(line.lstrip(" ")))))
+        elif OMIT not in line:
+            lines.append(line)
+    return "\n".join(lines)
+
+
+def as_text(rendered: str) -> str:
+    text = re.sub(r"(?m) +$", "", _resolve(rendered))
+    return re.sub(r"\n{3,}", "\n\n", text).strip("\n") + "\n"
+
+
+def as_hcl(rendered: str) -> str:
+    return align(_NEEDLESS_BLANKS.sub("", as_text(rendered)))

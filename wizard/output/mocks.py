@@ -1,0 +1,91 @@
+"""Well-formed stand-ins for what Azure would report, so that the folder's test needs no account."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from wizard import deployment as d
+from wizard.output.arm_ids import id_parts
+from wizard.output.dialect import SUBSCRIPTION, Azapi, Dialect
+from wizard.output.kinds import GUID, REPORTED, reported
+from wizard.output.preconditions import ABAC_MODE, delegation_for
+from wizard.output.quoting import Code
+from wizard.output.switch import Switch
+from wizard.output.views import looked_up, uses_admin_account
+
+_NEVER_REFERRED_TO = (
+    d.Workload,
+    d.RoleAssignment,
+    d.DnsLink,
+    d.DnsRecord,
+    d.FirewallRules,
+    d.Peering,
+    d.EnvironmentStorage,
+)
+
+
+def mock_id(resource: d.Resource, tf: Dialect) -> str:
+    parts = id_parts(resource, tf)
+    return "".join(GUID if part is SUBSCRIPTION else "mock" if isinstance(part, Code) else part for part in parts)
+
+
+def overrides(tf: Dialect, switch: Switch | None) -> Iterator[tuple[str, dict[str, Any]]]:
+    deployment = tf.deployment
+    # A mocked provider cannot import, unless the resource is overridden.
+    imported = {address for address, _ in switch.imported} if switch else set()
+    for resource in [*looked_up(deployment), *sorted(deployment.created, key=tf.address)]:
+        address, *parts = tf.addresses(resource)
+        values = _values(resource, tf)
+        if address in imported or len(values) > 1 or not isinstance(resource, _NEVER_REFERRED_TO):
+            yield address, values
+        yield from ((part, {"id": values["id"]}) for part in parts if part in imported)
+    if isinstance(tf, Azapi):
+        yield from _actions(deployment)
+    if switch and switch.domain_of:
+        domain = REPORTED[d.Environment]["default_domain"].mock
+        yield "data.azapi_resource.environment_before", {"output": {"properties": {"defaultDomain": domain}}}
+
+
+def _actions(deployment: d.Deployment) -> Iterator[tuple[str, dict[str, Any]]]:
+    environment = deployment.first(d.Environment)
+    actions = {
+        "workspace_keys": (
+            environment and not environment.existing and environment.workspace,
+            {"primarySharedKey": "mock"},
+        ),
+        "registry_credentials": (uses_admin_account(deployment), {"passwords": [{"value": "mock"}]}),
+        "storage_keys": (deployment.first(d.StorageAccount), {"keys": [{"value": "mock"}]}),
+    }
+    for label, (used, output) in actions.items():
+        if used:
+            yield f"data.azapi_resource_action.{label}", {"sensitive_output": output}
+
+
+def _values(resource: d.Resource, tf: Dialect) -> dict[str, Any]:
+    values: dict[str, Any] = {"id": mock_id(resource, tf)}
+    if resource.existing and isinstance(resource, d.Network | d.Environment):
+        values["location"] = next((item.location for item in tf.deployment.created if item.location), None)
+    if resource.id and isinstance(tf, Azapi):
+        values["name"] = resource.name
+    for item in reported(resource).values():
+        mock = _depending(resource) if item.mock is None else item.mock
+        if isinstance(tf, Azapi) and item.azapi:
+            _put(values, ["output", "properties", *item.azapi.split(".")], mock)
+        elif not isinstance(tf, Azapi) and item.azurerm and "." not in item.azurerm:
+            values[item.azurerm] = mock
+    return values
+
+
+def _depending(resource: d.Resource) -> Any:
+    if isinstance(resource, d.Environment):
+        return bool(resource.expected_internal)
+    if isinstance(resource, d.Registry):
+        return ABAC_MODE if resource.abac else "LegacyRegistryPermissions"
+    service = delegation_for(resource.label)
+    return [{"properties": {"serviceName": service}}] if service else []
+
+
+def _put(holder: dict[str, Any], path: list[str], value: Any) -> None:
+    for step in path[:-1]:
+        name = step.removesuffix("[0]")
+        holder = holder.setdefault(name, {}) if name == step else holder.setdefault(name, [{}])[0]
+    holder[path[-1]] = value

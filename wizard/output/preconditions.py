@@ -1,0 +1,73 @@
+"""What the wizard cannot see about existing resources, but Terraform can while it plans."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from wizard import deployment as d
+from wizard.azure import addresses
+from wizard.deployment import sizing
+from wizard.deployment.values import NotKnown, known, seen
+from wizard.output.dialect import Azapi, Dialect
+from wizard.output.quoting import quote
+
+ABAC_MODE = "AbacRepositoryPermissions"
+
+
+class Condition(NamedTuple):
+    code: str
+    message: str
+
+
+def preconditions(resource: d.Resource, tf: Dialect) -> Iterator[Condition]:
+    subnet = getattr(resource, "subnet", None)
+    if isinstance(subnet, d.Subnet) and subnet.existing:
+        yield from _subnet(resource, subnet, tf)
+    if isinstance(resource, d.App):
+        yield from _load_balancer(resource, tf)
+    if isinstance(resource, d.RoleAssignment):
+        yield from _role_takes_effect(resource, tf)
+    for login in seen(resource.logins) if isinstance(resource, d.Workload) else []:
+        if known(registry := login.registry) and registry.existing and registry.azure and not login.identity:
+            yield Condition(tf.attribute(registry, "admin"), "The registry's admin account is turned off.")
+
+
+def delegation_for(label: str) -> str | None:
+    return {"apps": addresses.APPS_DELEGATION, "groups": addresses.GROUPS_DELEGATION}.get(label)
+
+
+def _subnet(user: d.Resource, subnet: d.Subnet, tf: Dialect) -> Iterator[Condition]:
+    region = f"{tf.attribute(subnet.network, 'location')} == {tf.location(user)}"
+    yield Condition(region, f"The {user.NOUN} must be in the region of its VNet.")
+    if isinstance(user, d.Environment):
+        try:
+            prefix = sizing.demand(user, tf.deployment, at_rest=True).minimum_prefix
+        except NotKnown:
+            prefix = addresses.SMALLEST_PREFIX
+        cidr = f"{tf.attribute(subnet, 'range')}[0]"
+        if isinstance(tf, Azapi):
+            cidr = f"try({cidr}, {tf.attribute(subnet, 'single_range')})"
+        message = f"This environment needs a /{prefix} or larger, and a subnet in use cannot be resized."
+        yield Condition(f'tonumber(split("/", {cidr})[1]) <= {prefix}', message)
+    if isinstance(tf, Azapi) and (service := delegation_for(subnet.label)):
+        services = f"{tf.attribute(subnet, 'delegations')}[*].properties.serviceName"
+        yield Condition(f"contains({services}, {quote(service)})", f"The subnet must be delegated to {service}.")
+
+
+def _load_balancer(app: d.App, tf: Dialect) -> Iterator[Condition]:
+    environment, ingress = app.environment, app.ingress
+    if known(environment) and environment.expected_internal is not None and isinstance(ingress, d.Ingress):
+        internal = tf.attribute(environment, "internal")
+        code = f"try({internal}, false)" if isinstance(tf, Azapi) else internal
+        if ingress.external and environment.expected_internal:
+            yield Condition(f"{code} == true", "The environment is public, so this app would be open to the internet.")
+        elif ingress.external:
+            yield Condition(f"{code} != true", "The environment is internal, so the internet cannot reach this app.")
+
+
+def _role_takes_effect(role: d.RoleAssignment, tf: Dialect) -> Iterator[Condition]:
+    scope = role.scope
+    if isinstance(scope, d.Vault):
+        yield Condition(f"{tf.attribute(scope, 'rbac')} == true", "The vault uses access policies, and ignores roles.")
+    elif isinstance(scope, d.Registry) and scope.existing and isinstance(tf, Azapi):
+        mode = f"try({tf.attribute(scope, 'role_mode')}, null) {'==' if scope.abac else '!='} {quote(ABAC_MODE)}"
+        yield Condition(mode, f"{role.role} has no effect in this registry's mode. Correct registry.abac.")

@@ -1,0 +1,163 @@
+"""Which files a deployment has, and the text of each."""
+
+import shlex
+from contextlib import suppress
+from functools import cache, cached_property
+from typing import Any, NamedTuple
+
+import jinja2
+
+from wizard import deployment as d
+from wizard.azure import addresses, roles
+from wizard.cache import cache_folder
+from wizard.deployment import sizing
+from wizard.output import arm_ids, kinds, layout, mocks, quoting, switch, views
+from wizard.output.assertions import assertions
+from wizard.output.dialect import Dialect, dialect_of
+from wizard.output.preconditions import preconditions
+
+SWITCH_FILE = "switch.tf"
+TEST_FILE = "tests/main.tftest.hcl"
+IMAGES_FILE = "images.auto.tfvars"
+
+_TOPICS: dict[str, tuple[type[d.Resource], ...]] = {
+    "network.tf": (d.Network, d.Subnet, d.SecurityGroup),
+    "egress.tf": (d.PublicIp, d.NatGateway, d.FirewallPolicy, d.FirewallRules, d.Firewall, d.RouteTable, d.Peering),
+    "environment.tf": (d.Workspace, d.Environment),
+    "dns.tf": (d.DnsZone, d.DnsLink, d.DnsRecord),
+    "registry.tf": (d.Registry, d.PrivateEndpoint),
+    "identity.tf": (d.Identity, d.RoleAssignment),
+    "storage.tf": (d.StorageAccount, d.Share, d.EnvironmentStorage),
+}
+_TOPIC_OF = {kind: name for name, listed in _TOPICS.items() for kind in listed}
+_WORKLOADS = {d.App: "app", d.Job: "job", d.ContainerGroup: "group"}
+
+
+class _File(NamedTuple):
+    template: str
+    workload: d.Workload | None = None
+
+
+def file_of(resource: d.Resource) -> str:
+    if resource.existing:
+        return "existing.tf"
+    if isinstance(resource, d.Workload):
+        return f"{_WORKLOADS[type(resource)]}-{resource.label.strip('_').replace('_', '-')}.tf"
+    return _TOPIC_OF.get(type(resource), "main.tf")
+
+
+class Renderer:
+    """Renders each file when it is first asked for, since a preview needs only one."""
+
+    def __init__(self, deployment: d.Deployment, *, switch_from: d.Deployment | None = None, picture: Any = "") -> None:
+        """`picture` is Mermaid text for the README, or anything that turns into it."""
+        self.deployment = deployment
+        self._switch_from = switch_from
+        self._picture = picture
+        self._texts: dict[str, str] = {}
+
+    @property
+    def names(self) -> list[str]:
+        return list(self._files)
+
+    def text(self, name: str) -> str:
+        if name not in self._texts:
+            template, workload = self._files[name]
+            rendered = _environment().get_template(template).render(self._context, workload=workload)
+            is_hcl = name.endswith((".tf", ".hcl", ".tfvars"))
+            self._texts[name] = layout.as_hcl(rendered) if is_hcl else layout.as_text(rendered)
+        return self._texts[name]
+
+    def texts(self) -> dict[str, str]:
+        return {name: self.text(name) for name in self._files}
+
+    @cached_property
+    def _files(self) -> dict[str, _File]:
+        deployment, own = self.deployment, f"{self.deployment.provider}/{{}}.j2".format
+        used = {file_of(item) for item in [*deployment.created, *views.looked_up(deployment)]}
+        files = {name: _File(f"common/{name}.j2") for name in ("versions.tf", "variables.tf")}
+        files["main.tf"] = _File(own("main.tf"))
+        files |= {name: _File(own(name)) for name in ("existing.tf", *_TOPICS) if name in used}
+        for workload in sorted(deployment.all(d.Workload), key=file_of):
+            files[file_of(workload)] = _File(own(f"{_WORKLOADS[type(workload)]}.tf"), workload)
+        common = {
+            "outputs.tf": True,
+            SWITCH_FILE: self._switch_from,
+            IMAGES_FILE: deployment.has_placeholders,
+            TEST_FILE: True,
+            "README.md": True,
+            ".gitignore": True,
+        }
+        for name, wanted in common.items():
+            if wanted:
+                files[name] = _File(f"common/{name.rpartition('/')[2].lstrip('.')}.j2")
+        return files
+
+    @cached_property
+    def _context(self) -> dict[str, Any]:
+        deployment, tf = self.deployment, dialect_of(self.deployment)
+
+        def new(kind: str) -> list[d.Resource]:
+            found = [resource for resource in deployment.all(getattr(d, kind)) if not resource.existing]
+            return sorted(found, key=lambda resource: resource.label)
+
+        return {
+            "deployment": deployment,
+            "tf": tf,
+            "new": new,
+            "first": lambda kind: deployment.first(getattr(d, kind)),
+            "switch": switch.plan_switch(self._switch_from, tf) if self._switch_from else None,
+            "picture": self._picture,
+            "location": next((item.location for item in deployment.created if item.location), None),
+        }
+
+
+def render(deployment: d.Deployment) -> dict[str, str]:
+    return Renderer(deployment).texts()
+
+
+def _through_dialect(method: str) -> Any:
+    @jinja2.pass_context
+    def apply(context: jinja2.runtime.Context, *arguments: Any) -> Any:
+        tf: Dialect = context["tf"]
+        return getattr(tf, method)(*arguments)
+
+    return apply
+
+
+@cache
+def _environment() -> jinja2.Environment:
+    folder = cache_folder()
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("wizard.templates", ""),
+        bytecode_cache=_Bytecode(str(folder), "template-%s.cache") if folder else None,
+        undefined=jinja2.StrictUndefined,
+        finalize=layout.inserted,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.filters |= {name: _through_dialect(name) for name in ("hcl", "if_set", "setting", "attribute")}
+    environment.filters |= {"comment": quoting.comment, "key": quoting.key, "shell": shlex.quote}
+    environment.tests["a"] = lambda value, kind: isinstance(value, getattr(d, kind))
+    environment.globals |= {
+        "addresses": addresses,
+        "assertions": assertions,
+        "capacity": sizing.capacity,
+        "id_parts": arm_ids.id_parts,
+        "joined": quoting.joined,
+        "kinds": kinds,
+        "mocks": mocks,
+        "preconditions": preconditions,
+        "roles": roles,
+        "views": views,
+        "ZONE_GROUP_NAME": switch.ZONE_GROUP_NAME,
+    }
+    return environment
+
+
+class _Bytecode(jinja2.FileSystemBytecodeCache):
+    def dump_bytecode(self, bucket: jinja2.bccache.Bucket) -> None:
+        """A cache that is read-only or full must not stop the work."""
+        with suppress(OSError):
+            super().dump_bytecode(bucket)

@@ -1,0 +1,60 @@
+"""The blocks that hand resources from one provider to the other without recreating them."""
+
+from dataclasses import dataclass, field
+
+from wizard import deployment as d
+from wizard.deployment.compare import key
+from wizard.output.arm_ids import id_parts
+from wizard.output.dialect import Azapi, Dialect, dialect_of
+from wizard.output.kinds import ZONE_GROUP
+from wizard.output.quoting import Code, joined
+
+ZONE_GROUP_NAME = "default"
+
+
+@dataclass
+class Switch:
+    old: Dialect
+    moved: list[tuple[str, str]] = field(default_factory=list)
+    forgotten: list[str] = field(default_factory=list)
+    imported: list[tuple[str, Code]] = field(default_factory=list)
+    domain_of: d.Environment | None = None
+    """An environment whose default domain, the name of a zone to import, must be looked up."""
+
+
+class _Before(Azapi):
+    """Import IDs must be known while planning, so they cannot refer to what is being imported."""
+
+    def attribute(self, resource: object, name: str) -> Code:
+        return Code("data.azapi_resource.environment_before.output.properties.defaultDomain")
+
+
+def plan_switch(before: d.Deployment, new: Dialect) -> Switch:
+    """Resources that are no longer wanted get no block, so the old provider destroys them."""
+    old, ids = dialect_of(before), _Before(before)
+    switch = Switch(old)
+    wanted = {key(resource): resource for resource in new.deployment.created}
+    for earlier in before.created:
+        if not (later := wanted.get(key(earlier))):
+            continue
+        (old_address, *old_parts), (address, *parts) = old.addresses(earlier), new.addresses(later)
+        if isinstance(new, Azapi):
+            switch.moved.append((old_address, address))
+        else:
+            switch.forgotten.append(old_address)
+            switch.imported.append((address, joined(*id_parts(earlier, ids))))
+            if isinstance(earlier, d.DnsZone) and earlier.environment:
+                switch.domain_of = earlier.environment
+        switch.forgotten += old_parts
+        existed = type(new)(before).addresses(earlier)
+        switch.imported += [(part, _part_id(earlier, ids)) for part in parts if part in existed]
+    return switch
+
+
+def _part_id(whole: d.Resource, tf: Dialect) -> Code:
+    parts = id_parts(whole, tf)
+    if isinstance(whole, d.PrivateEndpoint):
+        parts.append(f"/privateDnsZoneGroups/{ZONE_GROUP_NAME}?api-version={ZONE_GROUP.partition('@')[2]}")
+    elif isinstance(whole, d.NatGateway) and isinstance(whole.public_ip, d.PublicIp):
+        parts += ["|", *id_parts(whole.public_ip, tf)]
+    return joined(*parts)

@@ -1,0 +1,145 @@
+"""Things that templates ask of a deployment, so that they hold no decisions of their own."""
+
+import shlex
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from wizard import deployment as d
+from wizard.azure import images
+from wizard.deployment.values import Attribute, Unique, known, seen
+from wizard.output.dialect import Dialect
+from wizard.output.kinds import KINDS
+from wizard.output.quoting import Code, joined
+
+_ALWAYS_REGISTERED = ("Microsoft.Resources", "Microsoft.Authorization")
+# The platform builds an environment in your VNet through it. Source: the tutorial under sources.NETWORKS.
+CLUSTER_NAMESPACE = "Microsoft.ContainerService"
+_RIGHTS: dict[type, str] = {
+    d.Network: "Network Contributor",
+    d.Subnet: "Network Contributor",
+    d.Environment: "Contributor",
+    d.Workspace: "Log Analytics Contributor",
+    d.Identity: "Managed Identity Operator",
+}
+_NATIVE_RULES = {
+    "http": {"concurrentRequests"},
+    "tcp": {"concurrentConnections"},
+    "azure-queue": {"queueName", "queueLength"},
+}
+
+
+class Output(NamedTuple):
+    name: str
+    description: str
+    value: Code
+
+
+def namespaces(deployment: d.Deployment) -> list[str]:
+    """The resource providers that the subscription must have registered."""
+    used = {KINDS[type(resource)].arm.partition("/")[0] for resource in deployment.created}
+    if any(not item.existing and item.subnet for item in deployment.all(d.Environment)):
+        used.add(CLUSTER_NAMESPACE)
+    return sorted(used.difference(_ALWAYS_REGISTERED))
+
+
+def has_unique_names(deployment: d.Deployment) -> bool:
+    labels = [group.dns_label for group in deployment.all(d.ContainerGroup)]
+    return any(isinstance(name, Unique) for name in [*labels, *(item.name for item in deployment.resources)])
+
+
+def uses_admin_account(deployment: d.Deployment) -> bool:
+    return any(isinstance(login.username, Attribute) for login in deployment.all(d.Login))
+
+
+def rule_form(rule: d.ScaleRule) -> str:
+    """The kind of block for an app's rule: Azure has one of its own for three scalers, in their plain form."""
+    if not known(rule.type) or not known(rule.metadata) or rule.identity:
+        return "custom"
+    counts = [value for name, value in rule.metadata.items() if name != "queueName"]
+    plain = set(rule.metadata) == _NATIVE_RULES.get(rule.type) and all(str(value).isdecimal() for value in counts)
+    return rule.type if plain and bool(rule.auth) == (rule.type == "azure-queue") else "custom"
+
+
+def ip_rule_name(rule: d.IpRule) -> str:
+    return f"{'allow' if rule.allow else 'deny'}-{str(rule.cidr).replace('/', '-').replace('.', '-')}"
+
+
+def restarts_when_pushed(workload: d.Hosted) -> bool:
+    """An image that Terraform ignores can leave the placeholder only by a new start."""
+    return workload.pipeline_owns_image and "image" in seen(workload.containers)[0].until_pushed
+
+
+def private_images(deployment: d.Deployment) -> list[str]:
+    return sorted({str(item.image) for item in deployment.all(d.Container) if item.registry})
+
+
+def looked_up(deployment: d.Deployment) -> list[d.Resource]:
+    """What exists already in Azure. Another vendor's registry is only a host name."""
+    return [item for item in deployment.resources if item.existing and getattr(item, "azure", True)]
+
+
+def variables(container: d.Container, secure: bool) -> dict[object, object]:
+    return {item.name: item.value for item in seen(container.env) if item.secure == secure}
+
+
+def right_on(resource: d.Resource) -> str:
+    return _RIGHTS.get(type(resource), "Reader")
+
+
+def role_ends(deployment: d.Deployment) -> list[d.Resource]:
+    """What must be created before an administrator can grant the roles."""
+    ends = [end for role in deployment.roles_to_request for end in (role.principal, role.scope)]
+    return [end for end in dict.fromkeys(ends) if isinstance(end, d.Resource) and not end.existing]
+
+
+def az_selector(resource: d.Resource) -> str:
+    if resource.id:
+        return f"--ids {shlex.quote(str(resource.id))}"
+    return shlex.join(["--resource-group", _group_name(resource), "--name", str(resource.name)])
+
+
+def az_scope(scope: d.Resource) -> str:
+    if scope.id:
+        return shlex.quote(str(scope.id))
+    assert isinstance(scope.name, Unique)
+    query = f"[?starts_with(name, '{scope.name.stem}')].id"
+    return f'"$(az acr list --resource-group {shlex.quote(_group_name(scope))} --query "{query}" --output tsv)"'
+
+
+def _group_name(resource: d.Resource) -> str:
+    assert isinstance(resource.group, d.ResourceGroup)
+    return str(resource.group.name)
+
+
+def host_text(host: object) -> str:
+    return f"{host.resource.name}{images.ACR_SUFFIX}" if isinstance(host, Attribute) else str(host)
+
+
+def outputs(tf: Dialect) -> Iterator[Output]:
+    deployment = tf.deployment
+    group = deployment.all(d.ResourceGroup)[0]
+    yield Output("resource_group", "The resource group's name.", tf.attribute(group, "name"))
+    if (registry := deployment.first(d.Registry)) and registry.azure:
+        yield Output("registry_name", "For `az acr` commands.", tf.attribute(registry, "name"))
+        yield Output("registry_login_server", "The host to push images to.", tf.attribute(registry, "login_server"))
+    for identity in deployment.all(d.Identity):
+        yield Output("identity_principal_id", "Grant roles to this.", tf.attribute(identity, "principal_id"))
+        description = "Set AZURE_CLIENT_ID to this for your code to sign in."
+        yield Output("identity_client_id", description, tf.attribute(identity, "client_id"))
+    for address in deployment.all(d.PublicIp):
+        yield Output(f"{address.label}_outbound_ip", "Where traffic leaves from.", tf.attribute(address, "ip_address"))
+    for workload in sorted(deployment.all(d.Workload), key=lambda item: item.label):
+        if output := _address_of(workload, tf):
+            yield output
+
+
+def _address_of(workload: d.Workload, tf: Dialect) -> Output | None:
+    if isinstance(workload, d.App) and isinstance(ingress := workload.ingress, d.Ingress):
+        host, description = tf.attribute(workload, "fqdn"), f"Where {workload.name} answers."
+        if ingress.transport == "tcp":
+            return Output(f"{workload.label}_address", description, joined(host, f":{ingress.exposed_port}"))
+        return Output(f"{workload.label}_url", description, joined("https://", host))
+    if isinstance(workload, d.ContainerGroup) and workload.reach != "None" and not workload.port_is_a_formality:
+        host = tf.attribute(workload, "fqdn" if workload.dns_label else "ip_address")
+        return Output(f"{workload.label}_address", f"Where {workload.name} listens.", host)
+    return None
