@@ -1,0 +1,83 @@
+"""Consumption against each dedicated size, for the same workloads."""
+
+import math
+from typing import NamedTuple
+
+from wizard.azure.skus import CONSUMPTION, CONSUMPTION_PAIRS, SKUS, Sku
+from wizard.deployment import Hosted, packing
+from wizard.deployment.packing import Load
+from wizard.deployment.values import NotKnown
+from wizard.insight.cost import Meter, span
+from wizard.insight.rates import Rates
+
+
+class Option(NamedTuple):
+    sku: str
+    nodes: str
+    low: float | None
+    high: float | None
+    verdict: str
+    cheaper_from: int | None = None
+    """The average load, in percent of the maximum replicas being busy, from which it beats Consumption."""
+
+    @property
+    def amount(self) -> str:
+        return span(self.low, self.high)
+
+
+def options(workloads: list[Hosted], rates: Rates | None = None) -> list[Option]:
+    """Only those that fit, and nothing if a size is unknown."""
+    try:
+        full = [packing.load_of(workload) for workload in workloads]
+        at_rest = [packing.load_of(workload, at_rest=True) for workload in workloads]
+    except NotKnown:
+        return []
+    meter, found = Meter(rates), []
+    peak = _consumption(meter, full)
+    if workloads and peak is not None:
+        rest = _consumption(meter, at_rest, idle=True)
+        found.append(Option(CONSUMPTION, "none", rest, peak, "billed by the second"))
+    curve = [] if peak is None else _curve(meter, full)
+    fee = meter.price(management=meter.hours) or 0
+    for sku in SKUS.values():
+        if sku.general_purpose and (most := packing.nodes_needed(full, sku)):
+            fewest, node = packing.nodes_needed(at_rest, sku) or 0, meter.node(sku) or 0
+            bills = (fee + node * max(fewest, math.ceil(most * percent / 100)) for percent in range(1, 101))
+            cheaper = next((i for i, (a, b) in enumerate(zip(bills, curve, strict=False), 1) if a < b), None)
+            nodes = " to ".join(map(str, dict.fromkeys((fewest, most))))
+            verdict = _verdict(cheaper, fits_consumption=peak is not None)
+            found.append(Option(sku.name, nodes, fee + node * fewest, fee + node * most, verdict, cheaper))
+    return found
+
+
+def _verdict(cheaper_from: int | None, *, fits_consumption: bool) -> str:
+    if not fits_consumption:
+        return "too large for Consumption"
+    return f"cheaper from {cheaper_from}% of peak load" if cheaper_from else "never cheaper"
+
+
+def _demand(loads: list[Load]) -> tuple[float, float] | None:
+    """vCPU and GiB in all, with each replica rounded up to a pair that Consumption offers."""
+    cpu = memory = 0.0
+    for load in loads:
+        pair = next((pair for pair in CONSUMPTION_PAIRS if pair[0] >= load.cpu and pair[1] >= load.memory), None)
+        if pair is None:
+            return None
+        cpu, memory = cpu + pair[0] * load.replicas, memory + pair[1] * load.replicas
+    return cpu, memory
+
+
+def _bill(meter: Meter, size: tuple[float, float], seconds: float, *, idle: bool = False) -> float:
+    sku: Sku = SKUS[CONSUMPTION]
+    gross = meter.replicas(sku, size, seconds, idle=idle) or 0
+    return gross - meter.grant(size[0] * seconds, size[1] * seconds, idle=idle)
+
+
+def _consumption(meter: Meter, loads: list[Load], *, idle: bool = False) -> float | None:
+    size = _demand(loads)
+    return None if size is None else _bill(meter, size, meter.seconds, idle=idle)
+
+
+def _curve(meter: Meter, loads: list[Load]) -> list[float]:
+    size = _demand(loads) or (0, 0)
+    return [_bill(meter, size, meter.seconds * percent / 100) for percent in range(1, 101)]

@@ -1,0 +1,159 @@
+"""What Terraform will do to get from one deployment to another, in plain words."""
+
+from collections.abc import Iterator
+from ipaddress import IPv4Network
+from typing import Any, Literal, NamedTuple
+
+from wizard import deployment as d
+from wizard.deployment.compare import Difference, differences, key
+from wizard.deployment.values import Unique, Variable
+from wizard.wording import count, listing, printable
+
+Action = Literal["replace", "destroy", "add", "change", "move"]
+_ORDER: tuple[Action, ...] = ("replace", "destroy", "add", "change", "move")
+_ALWAYS_FIXED = ("name", "group", "location")
+# azurerm replaces a container group for any change. Azure itself does so only for these.
+_FIXED_IN_A_GROUP = {*_ALWAYS_FIXED, "reach", "subnet", "restart_policy", "cpu", "memory"}
+_LOSSES = {d.Registry: "its images", d.Share: "its files", d.Workspace: "its logs", d.PublicIp: "its address"}
+_MOST_REASONS = 4
+
+
+class Effect(NamedTuple):
+    action: Action
+    subject: str
+    reason: str = ""
+
+    @property
+    def text(self) -> str:
+        return printable(f"{self.action} {self.subject}{f': {self.reason}' if self.reason else ''}")
+
+    @property
+    def destructive(self) -> bool:
+        return self.action in ("replace", "destroy")
+
+
+def effects(before: d.Deployment, after: d.Deployment) -> list[Effect]:
+    """The destructive ones first. Edits made to the files by hand are not counted."""
+    comparison = _Comparison(before, after)
+    found = [*comparison.of_resources(), *_of_the_whole(before, after)]
+    return sorted(found, key=lambda effect: _ORDER.index(effect.action))
+
+
+class _Comparison:
+    def __init__(self, before: d.Deployment, after: d.Deployment) -> None:
+        self.old = {key(resource): resource for resource in before.created}
+        self.new = {key(resource): resource for resource in after.created}
+        self.provider = after.provider
+        self.imports = (before.provider, after.provider) == ("azapi", "azurerm")
+        self.changes = {
+            slot: [item for item in differences(self.old[slot], resource) if _reaches_azure(resource, item)]
+            for slot, resource in self.new.items()
+            if slot in self.old
+        }
+        self.replaced: dict[object, str] = {}
+
+    def of_resources(self) -> Iterator[Effect]:
+        for slot, resource in self.old.items():
+            if slot not in self.new:
+                yield Effect("destroy", resource.title, _loss(resource))
+        for slot, resource in self.new.items():
+            if slot not in self.old:
+                yield Effect("add", resource.title)
+            elif reason := self.why_replaced(resource):
+                yield Effect("replace", self.old[slot].title, "; ".join(filter(None, (reason, _loss(resource)))))
+            elif self.changes[slot]:
+                yield Effect("change", resource.title, _describe(resource, self.changes[slot]))
+
+    def why_replaced(self, resource: d.Resource) -> str:
+        slot = key(resource)
+        if slot not in self.replaced:
+            self.replaced[slot] = self._why_replaced(resource) if slot in self.changes else ""
+        return self.replaced[slot]
+
+    def _why_replaced(self, resource: d.Resource) -> str:
+        fixed = (*_ALWAYS_FIXED, *resource.FIXED)
+        forcing = [item for item in self.changes[key(resource)] if item.path[0] in fixed]
+        if isinstance(resource, d.ContainerGroup) and self.provider == "azapi":
+            forcing = [item for item in forcing if item.path[-1] in _FIXED_IN_A_GROUP and "env" not in item.path]
+        if isinstance(resource, d.Subnet):
+            forcing = [item for item in forcing if item.path != ("name",)] or forcing
+        if forcing:
+            return _describe(resource, forcing)
+        for link in (getattr(resource, name) for name in fixed):
+            if isinstance(link, d.Resource) and self.why_replaced(link):
+                return f"its {link.NOUN} is replaced"
+        if self.imports and isinstance(resource, d.ContainerGroup) and _holds_secrets(resource):
+            return "its secrets cannot be imported, and azurerm cannot set them in place"
+        return ""
+
+
+def _holds_secrets(group: d.ContainerGroup) -> bool:
+    return any(getattr(part, "secure", False) or getattr(part, "password", None) for part in group.walk())
+
+
+def _reaches_azure(resource: d.Resource, difference: Difference) -> bool:
+    ignored_image = difference.path in (("containers", 0, "image"), ("containers", 0, "registry"))
+    pipeline = getattr(resource, "pipeline_owns_image", False)
+    return difference.path != ("pipeline_owns_image",) and not (pipeline and ignored_image)
+
+
+def _loss(resource: d.Resource) -> str:
+    loss = _LOSSES.get(type(resource))
+    return f"{loss} will be lost" if loss else ""
+
+
+def _describe(resource: d.Resource, changes: list[Difference]) -> str:
+    reasons = [_one_change(resource, change) for change in changes[:_MOST_REASONS]]
+    return "; ".join(reasons + [f"and {len(changes) - _MOST_REASONS} more"] * (len(changes) > _MOST_REASONS))
+
+
+def _one_change(resource: d.Resource, change: Difference) -> str:
+    holder: Any = resource
+    owner: d.Node = resource
+    for step in change.path[:-1]:
+        holder = holder[step] if isinstance(step, int) else getattr(holder, step)
+        owner = holder if isinstance(holder, d.Node) else owner
+    setting = next(step for step in reversed(change.path) if isinstance(step, str)).replace("_", " ")
+    of = "" if owner is resource else f" of {_word(owner)}"
+    if change.path == ("dapr_insights",):
+        return "Dapr telemetry, which azurerm sets only on a new environment"
+    if isinstance(change.before, list) and isinstance(change.after, list):
+        old, new = ([_word(item) for item in side] for side in (change.before, change.after))
+        edits = [f"adds {item}" for item in new if item not in old] + [
+            f"drops {item}" for item in old if item not in new
+        ]
+        return listing(edits) + of if edits and len(edits) <= _MOST_REASONS else f"{setting}{of}"
+    if isinstance(change.before, dict) or (isinstance(owner, d.EnvVar) and setting == "value"):
+        return f"{setting}{of}"
+    return f"{setting}{of} from {_word(change.before)} to {_word(change.after)}"
+
+
+def _word(value: Any) -> str:
+    match value:
+        case d.Resource():
+            return value.title
+        case d.Node():
+            return f"{value.NOUN} {getattr(value, 'name', '')}".strip()
+        case bool():
+            return "on" if value else "off"
+        case int() | float():
+            return f"{value:g}"
+        case str() | IPv4Network() | Unique():
+            return str(value)
+        case Variable():
+            return f"var.{value.name}"
+    return "none" if value is None else "another value"
+
+
+def _of_the_whole(before: d.Deployment, after: d.Deployment) -> Iterator[Effect]:
+    if before.tags != after.tags:
+        yield Effect("change", "the tags", "on every resource, in place")
+    if any(differences(before.backend, after.backend, ("backend",))):
+        yield Effect("change", "where the state is kept", "run terraform init -migrate-state")
+    if before.provider != after.provider:
+        kept = {key(item) for item in before.created} & {key(item) for item in after.created}
+        how = f"from {before.provider} to {after.provider}, without recreating them"
+        yield Effect("move", count(len(kept), "resource"), how)
+    elif before.provider_version != after.provider_version:
+        reason = f"from {before.provider_version} to {after.provider_version}; run terraform init -upgrade"
+        yield Effect("change", "azurerm's version", reason)

@@ -1,0 +1,154 @@
+"""Who reaches what, and by which way: drawn once for the terminal and once as Mermaid."""
+
+import textwrap
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from wizard import deployment as d
+from wizard.azure import addresses, images
+from wizard.deployment.values import known, seen
+from wizard.wording import printable
+
+_MOST_SHOWN = 12
+
+
+class Way(NamedTuple):
+    purpose: str
+    stops: list[str]
+
+
+class Box(NamedTuple):
+    title: str
+    way_in: list[str]
+    members: list[tuple[str, bool]]
+    """Each with whether the way in leads to it."""
+    ways_out: list[Way]
+
+
+def boxes(deployment: d.Deployment) -> Iterator[Box]:
+    for environment in deployment.all(d.Environment):
+        workloads = sorted(deployment.hosted_in(environment), key=lambda item: (not _exposed(item), item.label))
+        members = [(_member(workload), _exposed(workload)) for workload in workloads[:_MOST_SHOWN]]
+        if len(workloads) > _MOST_SHOWN:
+            members.append((f"and {len(workloads) - _MOST_SHOWN} more", False))
+        way_in = _way_in(environment) if any(map(_exposed, workloads)) else []
+        ways = [*_services(deployment, list(workloads)), _way_out(deployment, environment.subnet)]
+        if isinstance(environment.workspace, d.Workspace):
+            ways.insert(-1, Way("logs", [f"workspace {environment.workspace.name}"]))
+        yield Box(_title(environment), way_in, members, ways)
+    for group in sorted(deployment.all(d.ContainerGroup), key=lambda item: item.label)[:_MOST_SHOWN]:
+        ports = "" if group.port_is_a_formality else ", ".join(str(port.number) for port in seen(group.ports))
+        way_in = [] if not ports else ["internet" if group.reach == "Public" else "VNet"]
+        member = f"{group.name}{f', port {ports}' if ports else ''}"
+        ways = [*_services(deployment, [group]), _way_out(deployment, group.subnet)]
+        yield Box(_title(group), way_in, [(member, bool(way_in))], ways)
+
+
+def _title(resource: d.Environment | d.ContainerGroup) -> str:
+    subnet = resource.subnet
+    place = f" in {subnet.cidr if known(subnet.cidr) else subnet.name}" if isinstance(subnet, d.Subnet) else ""
+    return f"{'existing ' * resource.existing}{resource.title}{place}"
+
+
+def _exposed(workload: d.Hosted) -> bool:
+    return isinstance(workload, d.App) and isinstance(workload.ingress, d.Ingress) and workload.ingress.external is True
+
+
+def _member(workload: d.Hosted) -> str:
+    role = f"{workload.trigger} job" if isinstance(workload, d.Job) else "no ingress"
+    if isinstance(workload, d.App) and isinstance(workload.ingress, d.Ingress):
+        role = f"port {workload.ingress.port}{'' if _exposed(workload) else ' for other apps'}"
+    return f"{workload.name}, {role}, on {workload.profile}"
+
+
+def _way_in(environment: d.Environment) -> list[str]:
+    if environment.internal is True or environment.expected_internal:
+        return ["VNet", "private DNS zone", "internal load balancer"]
+    return ["internet", "public load balancer"]
+
+
+def _services(deployment: d.Deployment, workloads: list[d.Workload]) -> Iterator[Way]:
+    login = next((login for workload in workloads for login in seen(workload.logins)), None)
+    if login and known(registry := login.registry):
+        private = [f"DNS {addresses.REGISTRY_ZONE}", "private endpoint"] if registry.public is False else []
+        how = f"as {login.identity.name}" if isinstance(login.identity, d.Identity) else "by password"
+        yield Way(f"pulls {how}", [*private, registry.title])
+    containers = [item for workload in workloads for item in workload.all_containers() if not item.registry]
+    if hosts := sorted({images.host(str(container.image)) for container in containers}):
+        yield Way("pulls", [", ".join(hosts)])
+    hosted = [workload for workload in workloads if isinstance(workload, d.Hosted)]
+    vault, identity = deployment.first(d.Vault), deployment.first(d.Identity)
+    if vault and identity and any(secret.vault for workload in hosted for secret in seen(workload.secrets)):
+        yield Way(f"reads as {identity.name}", [vault.title])
+    if hosted and (account := deployment.first(d.StorageAccount)):
+        yield Way("mounts", [account.title])
+
+
+def _way_out(deployment: d.Deployment, subnet: object) -> Way:
+    stops = ["internet"]
+    if isinstance(subnet, d.Subnet) and isinstance(subnet.route_table, d.RouteTable):
+        hop = subnet.route_table.next_hop
+        stops = [hop.title if isinstance(hop, d.Firewall) else f"firewall {hop if known(hop) else ''}", "allowed hosts"]
+    elif isinstance(subnet, d.Subnet) and isinstance(subnet.nat_gateway, d.NatGateway):
+        stops.insert(0, subnet.nat_gateway.title)
+    elif subnet and (not isinstance(subnet, d.Subnet) or subnet.existing):
+        stops = ["existing firewall", "allowed hosts"] if deployment.allowances_to_request else ["its network's routes"]
+    return Way("calls out", stops)
+
+
+def as_text(deployment: d.Deployment, width: int = 76) -> str:
+    return "\n\n".join("\n".join(_draw(box, max(width, 30))) for box in boxes(deployment))
+
+
+def _chain(stops: list[str], first: str, rest: str, width: int) -> list[str]:
+    """Broken between stops where it can be."""
+    words = " ".join(f"{'─▶ ' * bool(index)}{printable(stop)}".replace(" ", "\xa0") for index, stop in enumerate(stops))
+    lines = textwrap.wrap(words, width, initial_indent=first, subsequent_indent=rest, break_on_hyphens=False)
+    return [line.replace("\xa0", " ") for line in lines]
+
+
+def _draw(box: Box, width: int) -> Iterator[str]:
+    def fit(text: str, room: int) -> str:
+        return text if len(text) <= room else text[: room - 1] + "…"
+
+    title = fit(printable(box.title), width - 8)
+    rows = [fit(f"{'▶' if reached else ' '} {printable(name)}", width - 4) for name, reached in box.members]
+    inner = max(len(title) + 4, *map(len, rows or [""]))
+    if box.way_in:
+        yield from _chain(box.way_in, "", "  │ ", width)
+    yield f"╭─{'▼' if box.way_in else '─'}─ {title} {'─' * (inner - len(title) - 3)}╮"
+    yield from (f"│ {row:<{inner}} │" for row in rows)
+    yield f"╰─┬{'─' * inner}╯"
+    for index, way in enumerate(box.ways_out, 1):
+        last = index == len(box.ways_out)
+        yield from _chain(
+            [way.purpose, *way.stops], "  ╰─ " if last else "  ├─ ", f"  {' ' if last else '│'}    ", width
+        )
+
+
+def as_mermaid(deployment: d.Deployment) -> str:
+    names: dict[str, str] = {}
+
+    def node(text: str, role: str = "") -> str:
+        """Declared where it first appears. The internet as a source and as a target are two nodes."""
+        if role + text in names:
+            return names[role + text]
+        names[role + text] = name = f"n{len(names)}"
+        return f'{name}["{_plain(text)}"]'
+
+    lines = ["flowchart LR"]
+    for number, box in enumerate(boxes(deployment)):
+        lines.append(f'  subgraph box{number}["{_plain(box.title)}"]')
+        lines += [f"    {node(name)}" for name, _ in box.members]
+        lines.append("  end")
+        lines += [f"  {node(a, 'in')} --> {node(b, 'in')}" for a, b in pairwise(box.way_in)]
+        lines += [f"  {node(box.way_in[-1], 'in')} --> {node(name)}" for name, reached in box.members if reached]
+        for way in box.ways_out:
+            lines.append(f'  box{number} -->|"{_plain(way.purpose)}"| {node(way.stops[0])}')
+            lines += [f"  {node(a)} --> {node(b)}" for a, b in pairwise(way.stops)]
+    return "\n".join(lines)
+
+
+def _plain(text: str) -> str:
+    return "".join(c if c.isalnum() or c in " .,-/…" else f"#{ord(c)};" for c in text)
