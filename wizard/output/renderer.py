@@ -1,6 +1,7 @@
 """Which files a deployment has, and the text of each."""
 
 import shlex
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, cached_property
 from typing import Any, NamedTuple
@@ -49,8 +50,10 @@ def file_of(resource: d.Resource) -> str:
 class Renderer:
     """Renders each file when it is first asked for, since a preview needs only one."""
 
-    def __init__(self, deployment: d.Deployment, *, switch_from: d.Deployment | None = None, picture: Any = "") -> None:
-        """`picture` is Mermaid text for the README, or anything that turns into it."""
+    def __init__(
+        self, deployment: d.Deployment, *, switch_from: d.Deployment | None = None, picture: Callable[[], str] = str
+    ) -> None:
+        """`picture` gives the Mermaid text for the README."""
         self.deployment = deployment
         self._switch_from = switch_from
         self._picture = picture

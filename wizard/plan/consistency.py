@@ -34,6 +34,7 @@ ANSWER_RULES = {
     "name-clash": AnswerRule(_ERROR, "No two workloads, volumes or secret variables end up with one name."),
     "group-secret": AnswerRule(_ERROR, "A container group's secrets are declared, and come from variables."),
     "dns-label": AnswerRule(_ERROR, "A container group's DNS label is valid once it is made unique."),
+    "switch-with-replacement": AnswerRule(_WARNING, "Nothing is replaced in the middle of a provider switch."),
     "subscription-mismatch": AnswerRule(_WARNING, "The group, subnets and environment share a subscription."),
 }
 _OUR_VARIABLES = ("subscription_id", "images_pushed")
