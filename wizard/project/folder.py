@@ -44,6 +44,7 @@ class Project:
         return self.history.before_switch is not None
 
     def finish_switch(self) -> Self:
+        """For a switch that has been applied, or a folder that never was: no hand-over is written."""
         return replace(self, history=replace(self.history, before_switch=None))
 
     def review(self, data: Any) -> Review:

@@ -45,7 +45,9 @@ class History:
 
     def switch_from(self, provider: str) -> Run | None:
         """Handing over twice is harmless, so a switch back need not know whether the first was applied."""
-        return self.last if self.last and self.last.answers.provider != provider else self.before_switch
+        if self.last and self.last.answers.provider != provider:
+            return self.last
+        return self.before_switch
 
     def as_memory(self) -> dict[str, Any]:
         runs = {"last": self.last, "before_switch": self.before_switch}

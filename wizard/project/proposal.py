@@ -80,6 +80,10 @@ class Proposal:
         return bool(self._update and self._update.up_to_date)
 
     @property
+    def validated(self) -> bool:
+        return self._checks[checks.TERRAFORM].outcome == "passed"
+
+    @property
     def next_steps(self) -> list[str]:
         last = self.project.history.last
         init = "terraform init -upgrade" if last else "terraform init"

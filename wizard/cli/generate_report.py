@@ -1,0 +1,86 @@
+"""What `generate` prints."""
+
+import click
+
+from wizard.answers.file import Document
+from wizard.cli import printing
+from wizard.cli.reading import in_order, located
+from wizard.folder import Action
+from wizard.project.proposal import Proposal
+from wizard.wording import count, printable
+
+_DIFF_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
+
+
+class Report:
+    def __init__(self, proposal: Proposal, document: Document, *, as_json: bool) -> None:
+        self.proposal = proposal
+        self.as_json = as_json
+        self.written = False
+        folder = proposal.project.folder
+        self.findings = in_order(proposal.findings, document, folder)
+        self.unchecked = [item._replace(at=located(item.at, document, folder)) for item in proposal.review.unchecked]
+
+    def begin(self, *, diffs: bool) -> None:
+        """All that the user needs in order to agree."""
+        if self.as_json:
+            return
+        sections = [
+            [printing.finding_text(finding) for finding in self.findings],
+            [*self._diffs(every=diffs)],
+            self._headed("Files:", self._files()),
+            self._headed("Terraform will:", self._effects()),
+            self._headed("Cannot be seen from here:", self._unseen()),
+            self._headed("Checks:", self._checks()),
+        ]
+        for lines in filter(None, sections):
+            click.echo("\n".join(lines) + "\n")
+
+    def end(self, verdict: str, *, failed: bool) -> None:
+        if not self.as_json:
+            click.echo(verdict, err=failed)
+            return
+        proposal = self.proposal
+        printing.echo_json(
+            {
+                "written": self.written,
+                "message": verdict,
+                "findings": [printing.finding_data(finding) for finding in self.findings],
+                "unchecked": [printing.unchecked_data(item) for item in self.unchecked],
+                "checks": [check._asdict() for check in proposal.checks],
+                "files": [
+                    {"name": item.name, "action": item.action, "reason": item.reason} for item in proposal.changes
+                ],
+                "effects": [effect._asdict() for effect in proposal.effects],
+            }
+        )
+
+    @staticmethod
+    def _headed(heading: str, lines: list[str]) -> list[str]:
+        return [heading, *(f"  {line}" for line in lines)] if lines else []
+
+    def _diffs(self, *, every: bool) -> list[str]:
+        shown = [item for item in self.proposal.changes if item.action is Action.CONFLICT or (every and item.writes)]
+        lines = [line for change in shown for line in change.diff.splitlines()]
+        return [click.style(printable(line.expandtabs()), fg=_DIFF_COLOURS.get(line[:1])) for line in lines]
+
+    def _files(self) -> list[str]:
+        changes = [change for change in self.proposal.changes if change.action is not Action.UNCHANGED]
+        return [f"{item.action:<8} {item.name}{f': {item.reason}' if item.reason else ''}" for item in changes]
+
+    def _effects(self) -> list[str]:
+        return [click.style(item.text, fg="red" if item.destructive else None) for item in self.proposal.effects]
+
+    def _unseen(self) -> list[str]:
+        rules: dict[tuple[str, str], int] = {}
+        for item in self.unchecked if not self.proposal.review.problems else ():
+            rules[item.subject, item.reason] = rules.get((item.subject, item.reason), 0) + 1
+        return [
+            printable(f"{subject} ({count(number, 'rule')}): {reason}") for (subject, reason), number in rules.items()
+        ]
+
+    def _checks(self) -> list[str]:
+        return [
+            printable(f"{check.outcome:<8} {check.name}{f' ({check.detail})' if check.detail else ''}")
+            for check in self.proposal.checks
+        ]
