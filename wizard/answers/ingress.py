@@ -33,7 +33,9 @@ class Cors(Section):
 class ExtraPort(Section):
     port: t.Port = ask("Container port", "The port that the container listens on.", suggested="9000")
     exposed_port: t.Port | None = ask("Exposed port", "The port that callers use.", None, hint="the same")
-    external: t.Flag = ask("Beyond the environment", "Gives it the app's own reach. That needs your own VNet.", False)
+    external: t.Flag = ask(
+        "External", "Gives it the app's own reach, beyond the environment. That needs your own VNet.", False
+    )
 
 
 class Ingress(Section):

@@ -25,7 +25,7 @@ class ResourceGroup(Section):
 
 class Environment(Section):
     existing: t.EnvironmentId | None = ask(
-        "Existing environment",
+        "Environment ID",
         "The ID of an environment to deploy into. Its network and profiles stay as they are; list its "
         "profiles here only so that replicas can be checked against them.",
         None,
@@ -90,8 +90,8 @@ class Permissions(Section):
         True,
     )
     register_providers: t.Flag = ask(
-        "I may register providers",
-        "A fresh subscription must register Microsoft.App, which takes rights on the whole subscription. Turn "
+        "I may register",
+        "A fresh subscription must register the Microsoft.App provider, which takes rights on all of it. Turn "
         "this off, and the README has the request to send to an administrator.",
         True,
     )
@@ -254,10 +254,11 @@ class Registry(Section):
     )
     sku: Annotated[Literal["Basic", "Standard", "Premium"], t.one_of("Basic", "Standard", "Premium")] | None = ask(
         "Tier",
-        "Basic includes 10 GiB, Standard 100 and Premium 500. Only Premium can be private.",
+        "Basic includes 10 GiB, Standard 100 and Premium 500. Only Premium can be private. Automatic is Basic, or "
+        "Premium if private.",
         None,
         when=_OWN,
-        hint="Basic, or Premium if private",
+        hint="Automatic",
     )
     private: t.Flag = ask(
         "Private",

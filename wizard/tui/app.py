@@ -1,0 +1,147 @@
+"""The application: paints the first screen, loads the rest behind it, and says how it ended."""
+
+from __future__ import annotations
+
+import asyncio
+import os
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
+
+from textual.binding import Binding, BindingType
+from textual.content import Content
+from textual.screen import Screen
+
+from wizard.tui.drafts import DraftFile
+from wizard.tui.start import DRAFT, SAVED, Start
+from wizard.tui.typeahead import OrderedKeysApp
+
+if TYPE_CHECKING:
+    from wizard.insight.rates import Rates
+    from wizard.project.folder import Project
+    from wizard.project.proposal import Proposal
+    from wizard.tui.interview import Interview
+    from wizard.tui.steps.review import ReviewStep
+
+ANSWERS_FILE = "aca-wizard.yaml"
+
+
+class Ending(NamedTuple):
+    written: Proposal | None = None
+    backup: Path | None = None
+    draft_kept: bool = False
+    refusal: str = ""
+
+
+class Wizard(OrderedKeysApp[Ending]):
+    TITLE = "aca-wizard"
+    CSS_PATH = "app.tcss"
+    HORIZONTAL_BREAKPOINTS: ClassVar = [(0, "-narrow"), (110, "-wide")]
+    VERTICAL_BREAKPOINTS: ClassVar = [(0, "-short"), (34, "-tall")]
+    COMMANDS: ClassVar = set()
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("ctrl+c", "quit"),
+        Binding("ctrl+t", "toggle_dark", priority=True),
+    ]
+
+    def __init__(self, folder: Path, plugin_dir: Path | None = None, rates_file: Path | None = None) -> None:
+        super().__init__()
+        self.animation_level = "none"
+        self.folder, self._plugin_dir, self._rates_file = folder, plugin_dir, rates_file
+        self.interview: Interview | None = None
+        self._kept = DraftFile(folder).read()
+        self._reopening = os.path.lexists(folder / ANSWERS_FILE)
+        self._start = Start(folder, self._kept, self._reopening)
+        self._opened: tuple[Project, Rates] | None = None
+        self._loaded = asyncio.Event()
+
+    def get_default_screen(self) -> Screen[None]:
+        return self._start
+
+    def on_ready(self) -> None:
+        self.run_worker(self._load())
+
+    async def _load(self) -> None:
+        refusal = await asyncio.to_thread(self._open)
+        self._loaded.set()
+        if not self._opened:
+            self.exit(Ending(refusal=refusal))
+            return
+        # Repairing an interrupted write can bring the answers file back.
+        if self._reopening != (self._opened[0].saved is not None):
+            self._reopening = not self._reopening
+            self._start.offer(self._kept, self._reopening)
+        if self._reopening and not self._kept:
+            await self.action_begin(SAVED)
+        await asyncio.to_thread(import_module("wizard.hcl").warm_up)
+
+    def _open(self) -> str:
+        from wizard.answers.file import UnusableFile
+        from wizard.folder import FolderError
+        from wizard.insight.rates import load_rates
+        from wizard.project.folder import Project
+
+        import_module("wizard.tui.flow")
+        try:
+            self._opened = Project.open(self.folder), load_rates(self._rates_file)
+        except (FolderError, UnusableFile) as refusal:
+            return str(refusal)
+        return ""
+
+    async def action_begin(self, start: str) -> None:
+        await self._loaded.wait()
+        if not self._opened or self.screen is not self._start:
+            return
+        from wizard.tui.flow import Flow
+        from wizard.tui.interview import Interview
+
+        if start != DRAFT or not self.interview or not self.interview.unwritten:
+            self.interview = Interview(
+                *self._opened, self._kept if start == DRAFT else None if start == SAVED else start
+            )
+        await self.push_screen(Flow(self.interview, self._plugin_dir))
+
+    async def action_start_over(self) -> None:
+        assert self.interview
+        self._kept = self.interview.as_kept() if self.interview.unwritten else self._kept
+        if self._kept or not self._reopening:
+            self._start.offer(self._kept, self._reopening)
+            await self.pop_screen()
+
+    def action_command_palette(self) -> None:
+        from textual.command import CommandPalette
+
+        if self.screen.COMMANDS:
+            self.push_screen(
+                CommandPalette(placeholder="A field, a rule, or an error from Azure…", id="--command-palette")
+            )
+
+    def on_review_step_written(self, event: ReviewStep.Written) -> None:
+        assert self.interview
+        self.interview.drop_draft()
+        self.exit(Ending(event.proposal, event.backup))
+
+    async def action_quit(self) -> None:
+        interview = self.interview
+        if not interview or not interview.unwritten:
+            self.exit(Ending(draft_kept=self._kept is not None))
+            return
+        from wizard.tui.dialogs import Ask, Reply
+
+        def decided(reply: str | None) -> None:
+            if reply == "d":
+                interview.drop_draft()
+            if reply in ("q", "d"):
+                self.exit(Ending(draft_kept=reply == "q"))
+
+        interview.keep()
+        keep = [] if interview.keeping_failed else [Reply("q", "Quit and keep them", "the next start offers to resume")]
+        if self.screen.id == "quitting":
+            decided("q" if keep else None)
+            return
+        why = Content(interview.keeping_failed) if interview.keeping_failed else None
+        question = Ask(
+            "Your answers are not written yet", why, *keep, Reply("s", "Stay"), Reply("d", "Discard them and quit")
+        )
+        question.id = "quitting"
+        await self.push_screen(question, decided)

@@ -1,0 +1,62 @@
+"""The bars above and below every step."""
+
+from collections.abc import Container
+
+from textual.content import Content
+
+from wizard.insight.cost import estimate
+from wizard.tui import look
+from wizard.tui.findings import tally
+from wizard.tui.interview import Interview
+from wizard.tui.steps import STEPS, step_of
+from wizard.tui.widgets.note import Drawing
+from wizard.wording import printable
+
+
+def title_bar(interview: Interview) -> Drawing:
+    review = interview.review
+    problems = tally([finding for finding in review.findings if finding.severity != "advice"])
+    cost = estimate(review.deployment, interview.rates).headline if review.deployment else "cost unknown"
+    left = Content.assemble(
+        ("aca-wizard", look.HEADING), (f"  {printable(str(interview.project.folder))}/", look.MUTED)
+    )
+    right = Content.assemble(
+        look.clickable(Content.assemble(problems), "screen.next_finding"),
+        "  ",
+        look.clickable(Content.assemble(("estimate ", look.MUTED), (cost, "bold")), "screen.page(2)"),
+    )
+    return lambda width: look.spread(left, right, width)
+
+
+def step_bar(interview: Interview, current: int, visited: Container[int]) -> Drawing:
+    gravest: dict[int, str] = {}
+    for severity in ("warning", "error"):
+        for field, findings in interview.by_field.items():
+            if findings[0].severity == severity:
+                gravest[step_of(field)] = severity
+    names = []
+    for index, step in enumerate(STEPS):
+        if index in gravest:
+            sign = look.SIGNS[gravest[index]], f"bold {look.COLOURS[gravest[index]]}"
+        else:
+            sign = ("✓", look.GOOD) if index in visited and index != current else (str(index + 1), look.MUTED)
+        name = Content.assemble(sign, (f" {step.NAME}", "" if index in visited else look.MUTED))
+        names.append(look.clickable(name.stylize("bold") if index == current else name, f"screen.go({index})"))
+
+    def draw(width: int) -> Content:
+        spare = width - sum(name.cell_length for name in names)
+        gap = min(max(spare // (len(names) - 1), 1), 4)
+        start = sum(name.cell_length + gap for name in names[:current])
+        length = names[current].cell_length
+        rule = Content.assemble(("─" * start, "$primary"), ("━" * length, look.KEY), ("─" * width, "$foreground 20%"))
+        return look.stacked(Content(" " * gap).join(names).truncate(width, ellipsis=True), rule.truncate(width))
+
+    return draw
+
+
+def help_panel(title: str, text: str, keys: str, warning: str, width: int) -> Content:
+    """A warning takes the place of the help."""
+    left, right = Content.styled(f"{title} ", look.HEADING), Content.styled(f" {keys}" if keys else "", look.MUTED)
+    rule = Content.styled("─" * (width - left.cell_length - right.cell_length), "$foreground 20%")
+    body = Content.styled(f"! {printable(warning)}", look.CAUTION) if warning else text
+    return look.stacked(Content.assemble(left, rule, right).truncate(width), body)

@@ -1,0 +1,267 @@
+"""The screen that holds the steps, the preview and the help, and moves between them."""
+
+from functools import partial
+from pathlib import Path
+from typing import ClassVar
+
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Container, Horizontal
+from textual.content import Content
+from textual.screen import Screen
+from textual.timer import Timer
+from textual.widget import Widget
+
+from wizard.answers.questions import AnswerPath, asked_at
+from wizard.deployment.findings import Finding
+from wizard.tui import bars, palette
+from wizard.tui.dialogs import Reader
+from wizard.tui.fixes import Fix, fix_for
+from wizard.tui.interview import Interview
+from wizard.tui.manual import help_text
+from wizard.tui.outline import WORKLOADS, nearest_field
+from wizard.tui.places import condition, every_field
+from wizard.tui.steps import FORM_STEPS, STEPS, step_of
+from wizard.tui.steps.base import FormStep, Step
+from wizard.tui.steps.review import ReviewStep
+from wizard.tui.widgets.field import Part
+from wizard.tui.widgets.finding_list import FindingList
+from wizard.tui.widgets.keybar import KeyBar
+from wizard.tui.widgets.note import Note
+from wizard.tui.widgets.preview import Preview
+
+# With more workloads than this a review would hold typing up, so it waits for a pause.
+_MANY_WORKLOADS, PAUSE_SECONDS = 15, 0.25
+
+
+class Flow(Screen[None]):
+    CSS_PATH = "flow.tcss"
+    AUTO_FOCUS = ""
+    COMMANDS: ClassVar = {palette.Commands, palette.Fields, palette.Knowledge}
+    COMMAND_KEYS = (
+        ("f8", "next_finding", "Go to the next finding"),
+        ("f3", "code", "Show the Terraform"),
+        ("f4", "compare", "Show azurerm and azapi side by side"),
+        ("f1", "help", "Help and keys"),
+        ("^t", "app.toggle_dark", "Switch between light and dark"),
+        ("^q", "app.quit", "Quit"),
+    )
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("ctrl+n", "next", priority=True),
+        Binding("escape,ctrl+b", "back", priority=True),
+        Binding("tab", "move(1, True)"),
+        Binding("shift+tab", "move(-1, True)"),
+        Binding("f1", "help"),
+        Binding("f2", "fix"),
+        Binding("f3", "code"),
+        Binding("f4", "compare"),
+        Binding("f8", "next_finding"),
+    ]
+
+    def __init__(self, interview: Interview, plugin_dir: Path | None) -> None:
+        super().__init__()
+        self.interview, self._plugin_dir = interview, plugin_dir
+        self.index = next((index for index, step in enumerate(STEPS) if interview.step == step.NAME), 0)
+        self._steps: dict[int, Step] = {}
+        self._pause: Timer | None = None
+        self._title, self._progress = Note(Content(), id="title"), Note(Content(), id="progress")
+        self._stage, self.preview = Container(id="stage"), Preview(interview)
+        self._help, self._keys = Note(Content(), id="help"), KeyBar()
+        interview.on_change = self._answered
+
+    def compose(self) -> ComposeResult:
+        yield from (self._title, self._progress, Horizontal(self._stage, self.preview), self._help, self._keys)
+
+    async def on_mount(self) -> None:
+        await self.action_go(self.index)
+        if self.interview.overtaken:
+            self.notify(
+                "The folder's answers changed after this draft began. Review shows the diff.", severity="warning"
+            )
+
+    def on_resize(self) -> None:
+        # By then the classes for the new size are set.
+        self.call_next(self._show_focus)
+
+    @property
+    def step(self) -> Step:
+        return self._steps[self.index]
+
+    @property
+    def part(self) -> Part | None:
+        """The field, fold or list that has the focus, or had it before the preview did."""
+        focus = self.step.last_focus
+        return next((node for node in focus.ancestors if isinstance(node, Part)), None) if focus else None
+
+    def _answered(self, typing: bool) -> None:
+        if self._pause:
+            self._pause.stop()
+        if typing and sum(self.interview.draft.count((key,)) for key in WORKLOADS) > _MANY_WORKLOADS:
+            self._pause = self.set_timer(PAUSE_SECONDS, self._show)
+        else:
+            self._show()
+
+    def _show(self) -> None:
+        if self.interview.stale:
+            self.interview.reconsider()
+        self.step.show()
+        self._title.show(bars.title_bar(self.interview))
+        self._progress.show(bars.step_bar(self.interview, self.index, self._steps))
+        self._show_focus()
+
+    def _show_focus(self) -> None:
+        if self.index not in self._steps:
+            return
+        step, part = self.step, self.part
+        if part:
+            title, text, keys = part.help()
+            self._help.show(partial(bars.help_panel, title, text, keys, self.interview.keeping_failed))
+            if self.has_class("-wide") or self.has_class("-code"):
+                self.preview.follow(part.path)
+        if isinstance(step, ReviewStep):
+            keys_here = step.keys()
+        elif self.has_class("-code"):
+            keys_here = [
+                ("escape", "Form"),
+                ("right", "Next file"),
+                ("f4", "One provider" if self.preview.both else "Compare"),
+            ]
+        else:
+            keys_here = [("ctrl+n", "Next"), ("escape", "Back"), ("f3", "Code"), ("f4", "Compare")]
+        finding = [("f8", "Finding")] if self.interview.by_field and not isinstance(step, ReviewStep) else []
+        self._keys.offer(*keys_here, ("ctrl+p", "Search"), ("ctrl+q", "Quit"), ("f1", "Help"), *finding)
+
+    def set_focus(self, widget: Widget | None, scroll_visible: bool = True, from_app_focus: bool = False) -> None:
+        super().set_focus(widget, False, from_app_focus)
+        if widget and self.index in self._steps and self.step in widget.ancestors:
+            self.step.last_focus = widget
+            if scroll_visible:
+                self.call_after_refresh(self.step.bring_into_view, widget)
+        if widget:
+            self._show_code(self.preview in widget.ancestors)
+
+    def _show_code(self, shown: bool, both: bool | None = None) -> None:
+        self.preview.both = shown and (self.preview.both if both is None else both)
+        self.set_class(shown, "-code")
+        self.set_class(self.preview.both, "-both")
+        self._show_focus()
+
+    def on_items_pointed(self) -> None:
+        self._show_focus()
+
+    def on_review_step_changed(self) -> None:
+        self._show_focus()
+
+    def on_screen_resume(self, event: events.ScreenResume) -> None:
+        self._show_focus()
+
+    async def action_go(self, index: int) -> None:
+        with self.app.batch_update():
+            fresh = index not in self._steps
+            if fresh:
+                is_form = index < len(FORM_STEPS)
+                self._steps[index] = (
+                    FORM_STEPS[index](self.interview) if is_form else ReviewStep(self.interview, self._plugin_dir)
+                )
+            self.index, self.interview.step = index, STEPS[index].NAME
+            for other, step in self._steps.items():
+                step.display = other == index
+            self.set_class(isinstance(self.step, ReviewStep), "-review")
+            self._show()
+            if fresh:
+                await self._stage.mount(self.step)
+            self._focus_step()
+        self.interview.keep()
+
+    def _focus_step(self) -> None:
+        step = self.step
+        self.set_focus(step.last_focus if step.last_focus in step.stops() else step.first_stop())
+
+    async def action_next(self) -> None:
+        if isinstance(self.step, ReviewStep):
+            await self.step.write()
+        else:
+            await self.action_go(self.index + 1)
+
+    async def action_back(self) -> None:
+        if self.has_class("-code"):
+            self._focus_step()
+        elif self.index:
+            await self.action_go(self.index - 1)
+        else:
+            await self.app.run_action("start_over")
+
+    def action_move(self, by: int, around: bool = False) -> None:
+        stops = self.step.stops()
+        index = stops.index(self.focused) + by if self.focused in stops else 0
+        if around or 0 <= index < len(stops):
+            self.set_focus(stops[index % len(stops)])
+        else:
+            # Past the last field there may be more to read.
+            self.step.scroll_relative(y=by * 3, animate=False)
+
+    async def action_page(self, page: int) -> None:
+        await self.action_go(len(FORM_STEPS))
+        assert isinstance(self.step, ReviewStep)
+        self.step.turn_to(page)
+
+    async def action_code(self, both: bool = False) -> None:
+        if isinstance(self.step, ReviewStep):
+            await self.action_page(1)
+        elif self.has_class("-code") and self.preview.both == both:
+            self._focus_step()
+        else:
+            self._show_code(True, both)
+            self.set_focus(self.preview.views[0])
+
+    async def action_compare(self) -> None:
+        await self.action_code(both=True)
+
+    async def jump_to(self, field: AnswerPath) -> None:
+        """A field that is not asked just now leads to the answer that it waits for."""
+        waiting = None if field in self.interview.by_field else self.interview.draft.waits_for(field)
+        if waiting and (asked := asked_at(waiting)):
+            self.notify(condition(waiting), markup=False)
+            await self.jump_to((*waiting[:-1], list(asked.question.when)[-1]))
+            return
+        await self.action_go(step_of(field))
+        assert isinstance(self.step, FormStep)
+        self.set_focus(await self.step.reveal(field))
+
+    async def on_finding_list_chosen(self, event: FindingList.Chosen) -> None:
+        if event.finding.at.path:
+            await self.jump_to(nearest_field(event.finding.at.path))
+
+    async def action_next_finding(self) -> None:
+        """Errors, while there are any; then the rest."""
+        self._show()
+        by_field = self.interview.by_field
+        wanted = {field for field, found in by_field.items() if found[0].severity == "error"} or set(by_field)
+        fields = sorted(every_field(self.interview.draft), key=step_of)
+        here = fields.index(self.part.path) + 1 if self.part and self.part.path in fields else 0
+        if field := next((field for field in fields[here:] + fields[:here] if field in wanted), None):
+            await self.jump_to(field)
+        else:
+            self.notify("There are no findings.")
+
+    def _findings_in_view(self) -> list[Finding]:
+        """The focused ones first."""
+        if isinstance(self.step, ReviewStep):
+            return [*filter(None, [self.step.findings.current]), *self.step.findings.findings]
+        on_step = [field for field in self.interview.by_field if step_of(field) == self.index]
+        return [*(self.part.remarks.findings if self.part else []), *self.interview.findings_within(on_step)]
+
+    def action_fix(self) -> None:
+        self._show()
+        fix: Fix | None = next(filter(None, (fix_for(item, self.interview) for item in self._findings_in_view())), None)
+        if fix:
+            with self.interview.editing() as draft:
+                fix.apply(draft)
+        self.notify(f"Done: {fix.label}." if fix else "No finding here offers a fix.", markup=False, timeout=3)
+
+    async def action_help(self) -> None:
+        part = self.part
+        findings = part.remarks.findings if part else self._findings_in_view()[:1]
+        text = partial(help_text, part.help()[:2] if part else None, [finding.rule for finding in findings])
+        await self.app.push_screen(Reader("Help", text))

@@ -1,0 +1,46 @@
+"""What f1 shows: the focused question, the rules behind its findings, and the keys."""
+
+from collections.abc import Iterable
+
+from textual.content import Content
+
+from wizard.plan import ANSWER_RULES
+from wizard.rules import RULES
+from wizard.tui import look
+
+KEYS = (
+    ("^n", "Next step; on the last one, write"),
+    ("esc ^b", "Step back"),
+    ("↑ ↓ tab", "Move between fields"),
+    ("← →", "Choose an option, a file or a page"),
+    ("enter", "Next field; open a list or a fold"),
+    ("a c d", "In a list: add, copy, delete"),
+    ("pgup pgdn", "Scroll"),
+    ("f1", "This help"),
+    ("f2", "Apply the fix that a finding offers"),
+    ("f3", "The Terraform for this field, and back"),
+    ("f4", "azurerm and azapi side by side, and back"),
+    ("f5", "On review: validate with your terraform or tofu"),
+    ("f8", "Go to the next finding"),
+    ("^p", "Search fields, rules and Azure's errors"),
+    ("^t", "Light or dark"),
+    ("^q", "Quit; unwritten answers can be kept as a draft"),
+)
+
+
+def rule_text(name: str, width: int) -> Content:
+    if name in ANSWER_RULES:
+        return Content(ANSWER_RULES[name].summary)
+    rule = RULES[name]
+    return look.stacked(Content.styled(rule.summary, "bold"), rule.why, Content.styled(rule.source, look.MUTED))
+
+
+def help_text(question: tuple[str, str] | None, rules: Iterable[str], width: int) -> Content:
+    blocks = [look.stacked(Content.styled(question[0], look.HEADING), question[1])] if question else []
+    blocks += [
+        look.stacked(Content.styled(f"Rule {name}", look.HEADING), rule_text(name, width))
+        for name in dict.fromkeys(rules)
+        if name in RULES or name in ANSWER_RULES
+    ]
+    keys = (look.hanging(Content.styled(f"{key:<11}", look.KEY), text, width) for key, text in KEYS)
+    return look.paragraphs(*blocks, look.stacked(Content.styled("Keys", look.HEADING), *keys))

@@ -1,0 +1,110 @@
+"""The tables that long lists are picked from. Their facts come from `wizard.azure`."""
+
+from functools import cache
+
+from textual.content import Content
+
+from wizard.answers.questions import AnswerPath
+from wizard.azure import regions
+from wizard.azure.skus import CONSUMPTION, CONSUMPTION_PAIRS, SKUS, Sku
+from wizard.deployment.values import gib
+from wizard.tui import look
+from wizard.tui.dialogs import Offer
+from wizard.tui.draft import Draft
+from wizard.tui.notation import one_line
+from wizard.tui.widgets.controls import Menu
+
+_REGION_HEADINGS = ("Region", "Zones", "Beyond Consumption, D and E")
+
+
+def _summary(value: str, detail: str) -> Content:
+    return Content.assemble(value, (f"  {detail}", look.MUTED))
+
+
+def _family(sku: Sku) -> str:
+    if sku.gpu:
+        return f"{'dedicated' if sku.dedicated else 'serverless'} {sku.gpu.split()[-1]}"
+    return sku.name.rstrip("0123456789")
+
+
+@cache
+def _region_offers() -> list[Offer]:
+    special = [sku for sku in SKUS.values() if sku.regions is not regions.ALL]
+    return [
+        Offer(
+            name,
+            (
+                name,
+                "yes" if name in regions.WITH_ZONES else ("no", look.MUTED),
+                (", ".join(dict.fromkeys(_family(sku) for sku in special if name in sku.regions)), look.MUTED),
+            ),
+        )
+        for name in sorted(regions.ALL)
+    ]
+
+
+def region_menu(draft: Draft, path: AnswerPath) -> Menu:
+    region = draft.meaning(path) or one_line(draft.get(path))
+    detail = "has zones" if region in regions.WITH_ZONES else "no zones" if region in regions.ALL else ""
+
+    def unlisted(typed: str) -> Offer:
+        return Offer(typed, (one_line(typed), "?", ("as typed: not in the wizard's list", look.CAUTION)))
+
+    return Menu(_REGION_HEADINGS, _region_offers(), region, _summary(region, detail), unlisted)
+
+
+def _sku_size(sku: Sku) -> str:
+    size = ", ".join(filter(None, (f"{sku.cpu} vCPU", f"{sku.memory} GiB", sku.gpu)))
+    return f"{size} a node" if sku.dedicated else f"up to {size}"
+
+
+def sku_menu(draft: Draft, path: AnswerPath) -> Menu:
+    region = draft.meaning(("location",)) or "the region"
+    on_azurerm = draft.meaning(("provider",)) != "azapi"
+
+    def offer(sku: Sku) -> Offer:
+        here = "yes" if region in sku.regions else ("not listed", look.CAUTION)
+        needs = "" if sku.azurerm else ("azapi", look.CAUTION if on_azurerm else look.MUTED)
+        billed = "node" if sku.dedicated else "use"
+        return Offer(sku.name, (sku.name, f"{sku.cpu:>4}", f"{sku.memory:>3}", sku.gpu, billed, here, needs))
+
+    chosen = SKUS.get(draft.meaning(path))
+    return Menu(
+        ("Type", "vCPU", "GiB", "GPU", "Pay by", region, "Needs"),
+        [offer(sku) for sku in SKUS.values() if sku.name != CONSUMPTION or sku is chosen],
+        chosen.name if chosen else "",
+        _summary(chosen.name, _sku_size(chosen)) if chosen else Content(one_line(draft.get(path))),
+    )
+
+
+def profile_menu(draft: Draft, path: AnswerPath) -> Menu:
+    skus = {CONSUMPTION: SKUS.get(CONSUMPTION)}
+    for index in range(draft.count(("profiles",))):
+        if name := draft.meaning(("profiles", index, "name")):
+            skus[name] = SKUS.get(draft.meaning(("profiles", index, "sku")))
+    offers = [Offer(name, (name, sku.name, _sku_size(sku)) if sku else (name, "", "")) for name, sku in skus.items()]
+    typed = draft.meaning(path) or one_line(draft.get(path))
+    current = next((name for name in skus if name.lower() == typed.lower()), typed)
+    sku = skus.get(current)
+    detail = "" if not sku else "billed by the second" if sku.name == CONSUMPTION else f"{sku.name}, {_sku_size(sku)}"
+
+    def unlisted(name: str) -> Offer:
+        return Offer(name, (one_line(name), "?", ("as typed: of an existing environment", look.CAUTION)))
+
+    return Menu(("Profile", "Type", "Size"), offers, current, _summary(current, detail), unlisted)
+
+
+_PAIRS = [Offer(f"{cpu:g}", (f"{cpu:g}", gib(memory))) for cpu, memory in CONSUMPTION_PAIRS]
+
+
+def pair_menu(draft: Draft, workload: AnswerPath) -> Menu:
+    cpu, memory = draft.meaning((*workload, "cpu")), draft.meaning((*workload, "memory"))
+    if cpu is None:
+        return Menu(("vCPU", "Memory"), _PAIRS, "", Content(one_line(draft.get((*workload, "cpu")))))
+    return Menu(("vCPU", "Memory"), _PAIRS, f"{cpu:g}", Content(f"{cpu:g} vCPU and {gib(memory or cpu * 2)}"))
+
+
+def comes_in_pairs(draft: Draft, workload: AnswerPath) -> bool:
+    """Whether the main container alone must be one of Consumption's pairs."""
+    profile = draft.meaning((*workload, "profile")) or ""
+    return profile.lower() == CONSUMPTION.lower() and not draft.count((*workload, "sidecars"))

@@ -1,0 +1,99 @@
+"""What all steps share."""
+
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import VerticalScroll
+from textual.content import Content
+from textual.widget import Widget
+
+from wizard.answers.project import Answers
+from wizard.answers.questions import AnswerPath
+from wizard.deployment import Deployment
+from wizard.deployment.values import NotKnown
+from wizard.tui.interview import Interview
+from wizard.tui.outline import entries
+from wizard.tui.widgets.field import Field
+from wizard.tui.widgets.form import Form, Items
+from wizard.tui.widgets.note import Drawing, Note
+
+
+class Step(Widget):
+    NAME: ClassVar[str]
+
+    def __init__(self, interview: Interview) -> None:
+        super().__init__()
+        self.interview = interview
+        self.last_focus: Widget | None = None
+
+    def show(self) -> None:
+        raise NotImplementedError
+
+    def stops(self) -> list[Widget]:
+        """What can take the focus, from the top. It needs no layout, so it is right at once after a change."""
+
+        def within(widget: Widget) -> list[Widget]:
+            inside = [stop for child in widget.children if child.display for stop in within(child)]
+            return [widget, *inside] if widget.can_focus else inside
+
+        return within(self)
+
+    def first_stop(self) -> Widget:
+        return self.stops()[0]
+
+    def bring_into_view(self, widget: Widget) -> None:
+        widget.scroll_visible(animate=False, immediate=True)
+
+
+class FormStep(Step, VerticalScroll, can_focus=False):
+    """Names its answers, and draws what follows from them."""
+
+    LEAD: ClassVar[str]
+    KEYS: ClassVar[tuple[str, ...]]
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("up", "screen.move(-1)", show=False),
+        Binding("down", "screen.move(1)", show=False),
+    ]
+
+    def __init__(self, interview: Interview) -> None:
+        super().__init__(interview)
+        self.form = self.make_form()
+        self._consequences = Note(classes="consequences")
+
+    def compose(self) -> ComposeResult:
+        yield from (Note(Content(self.LEAD), classes="lead"), self.form, self._consequences)
+
+    def make_form(self) -> Form:
+        return Form.of(self.interview, Answers, entries(Answers, self.KEYS))
+
+    @classmethod
+    def asks(cls, path: AnswerPath) -> bool:
+        return path[0] in cls.KEYS
+
+    def draw(self, deployment: Deployment) -> Drawing | None:
+        """May raise NotKnown, while an answer that it rests on has a finding."""
+        return None
+
+    def show(self) -> None:
+        self.form.show(())
+        self.on_items_pointed()
+
+    def on_items_pointed(self) -> None:
+        deployment = self.interview.review.deployment
+        try:
+            self._consequences.show(self.draw(deployment) if deployment else None)
+        except NotKnown:
+            self._consequences.show(None)
+
+    async def reveal(self, field: AnswerPath) -> Widget:
+        return await self.form.reveal(field)
+
+    def bring_into_view(self, widget: Widget) -> None:
+        if widget is self.stops()[0]:
+            self.scroll_home(animate=False, immediate=True)
+        super().bring_into_view(widget.parent if isinstance(widget.parent, Field) else widget)
+
+    @property
+    def current_item(self) -> AnswerPath | None:
+        return next(part.current for part in self.form.parts if isinstance(part, Items))

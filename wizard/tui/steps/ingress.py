@@ -1,0 +1,73 @@
+"""Who can reach each app, and what Azure needs for that."""
+
+from textual.widget import Widget
+
+from wizard.answers.base import Section
+from wizard.answers.questions import AnswerPath
+from wizard.deployment import App, Deployment, DnsZone
+from wizard.deployment.findings import Finding
+from wizard.deployment.values import known, need
+from wizard.tui import look
+from wizard.tui.outline import Entry, entries
+from wizard.tui.steps.base import FormStep
+from wizard.tui.widgets.form import Form, Items
+from wizard.tui.widgets.note import Drawing
+from wizard.tui.widgets.table import Row
+
+
+class AppList(Items):
+    EDITABLE = False
+    EMPTY = "Only apps have ingress, and there is none. ^n moves on."
+
+    def entries_of(self, section: type[Section]) -> list[Entry]:
+        return list(entries(section, ["ingress"]))
+
+    def findings_of(self, item: AnswerPath) -> list[Finding]:
+        return super().findings_of((*item, "ingress"))
+
+    def headings(self) -> Row:
+        return "App", "Reached by", "Port"
+
+    def row(self, item: AnswerPath) -> Row:
+        port = (*item, "ingress", "port")
+        closed = self.interview.draft.waits_for(port)
+        return self.cell((*item, "name")), self.cell((*item, "ingress", "reach")), "" if closed else self.cell(port)
+
+
+class IngressStep(FormStep):
+    NAME = "Ingress"
+    LEAD = "Say who should reach each app; the rest follows from that."
+    KEYS = ("apps",)
+
+    @classmethod
+    def asks(cls, path: AnswerPath) -> bool:
+        return super().asks(path) and path[2:3] == ("ingress",)
+
+    def make_form(self) -> Form:
+        return Form(AppList(self.interview, "Apps", ("apps",)))
+
+    def first_stop(self) -> Widget:
+        """With one app there is none to choose."""
+        return self.stops()[self.interview.draft.count(("apps",)) == 1]
+
+    def draw(self, deployment: Deployment) -> Drawing | None:
+        app = next((app for app in deployment.all(App) if app.at.path == self.current_item), None)
+        ingress = need(app.ingress) if app else None
+        if not app or not ingress:
+            return None
+        environment, external = need(app.environment), need(ingress.external)
+        if not known(environment.internal):
+            balancer = "The existing environment's own"
+        else:
+            balancer = "Internal, with an address in the subnet" if environment.internal else "Public"
+        has_zone = any(zone.environment for zone in deployment.all(DnsZone))
+        domain = f"{app.name}{'' if external else '.internal'}.<environment's domain>"
+        address = f"{domain}:{ingress.exposed_port}" if ingress.transport == "tcp" else f"https://{domain}"
+        return lambda width: look.facts(
+            "What follows",
+            width,
+            ("Load balancer", balancer),
+            ("External flag", "On: callers outside the environment get in" if external else "Off: they get a 404"),
+            ("Private DNS", "A zone for the domain, linked to the VNet" if has_zone else "None is created"),
+            ("Address", address),
+        )

@@ -1,0 +1,64 @@
+"""Workload profiles: how replicas pack onto nodes, and what each choice would cost."""
+
+from textual.content import Content
+
+from wizard.answers import platform
+from wizard.answers.project import Answers
+from wizard.azure.skus import CONSUMPTION
+from wizard.deployment import Deployment, Hosted, Profile
+from wizard.insight.break_even import Option, options
+from wizard.tui import look
+from wizard.tui.nodes import packing
+from wizard.tui.outline import Entry, entries
+from wizard.tui.steps.base import FormStep
+from wizard.tui.widgets.form import Form, Items
+from wizard.tui.widgets.note import Drawing
+from wizard.wording import count, listing
+
+
+class ProfileList(Items):
+    EMPTY = "Consumption only. Enter adds dedicated nodes or a GPU."
+
+    def columns(self) -> list[Entry]:
+        return list(entries(platform.Profile))
+
+
+class ProfilesStep(FormStep):
+    NAME = "Profiles"
+    LEAD = "Pay by the second on Consumption, or by the node."
+    KEYS = ("profiles", "environment")
+
+    def make_form(self) -> Form:
+        rest = Form.parts_for(self.interview, Answers, entries(Answers, self.KEYS[1:]))
+        return Form(ProfileList(self.interview, "Workload profiles", ("profiles",)), *rest)
+
+    def draw(self, deployment: Deployment) -> Drawing | None:
+        profile = next((item for item in deployment.all(Profile) if item.at.path == self.current_item), None)
+        hosted = deployment.all(Hosted)
+        on_it = [workload for workload in hosted if profile and workload.profile == profile.name]
+        compared = on_it or [workload for workload in hosted if workload.profile in (None, CONSUMPTION)]
+        unused = Content.styled("Nothing runs on it yet: choose it on the next step.", look.CAUTION)
+        fit = packing(profile, on_it) if profile and on_it else None
+        choices = options(compared, self.interview.rates) if compared else []
+        if not profile and not choices:
+            return None
+        current = str(profile.sku) if profile and on_it else CONSUMPTION
+
+        def draw(width: int) -> Content:
+            return look.paragraphs(
+                unused if profile and not on_it else None,
+                fit(width) if fit else None,
+                _comparison(choices, compared, current, width) if choices else None,
+            )
+
+        return draw
+
+
+def _comparison(choices: list[Option], workloads: list[Hosted], current: str, width: int) -> Content:
+    names = listing(str(item.name) for item in workloads) if len(workloads) < 3 else count(len(workloads), "workload")
+    rows: list[tuple[look.Cell, ...]] = [("", "Type", "Nodes", "A month", "Against Consumption")]
+    for option in choices:
+        style = "bold" if option.sku == current else ""
+        cells = ("●" if style else "", option.sku, option.nodes, option.amount, option.verdict)
+        rows.append(tuple((cell, style) for cell in cells))
+    return look.stacked(Content.styled(f"What {names} would cost", look.HEADING), *look.columns(rows, width))

@@ -1,0 +1,217 @@
+"""Everything that will be written, what Terraform will do with it, and what was checked."""
+
+import asyncio
+import threading
+from pathlib import Path
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import VerticalScroll
+from textual.content import Content
+from textual.message import Message
+from textual.widget import Widget
+
+from wizard.folder import Choice, FolderError
+from wizard.insight.cost import estimate
+from wizard.project.proposal import Proposal
+from wizard.tui import look, summary
+from wizard.tui.dialogs import Ask, Reply
+from wizard.tui.interview import Interview
+from wizard.tui.steps.base import Step
+from wizard.tui.widgets.files import Files
+from wizard.tui.widgets.finding_list import FindingList
+from wizard.tui.widgets.note import Note
+
+_PAGES = ("Summary", "Files", "Cost")
+
+
+class ReviewStep(Step):
+    NAME = "Review"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("left", "turn(-1)", priority=True, show=False),
+        Binding("right", "turn(1)", priority=True, show=False),
+        Binding("f5", "validate", show=False),
+        Binding("a", "switch_applied", show=False),
+    ]
+
+    class Changed(Message):
+        """The keys that work here are different now."""
+
+    class Written(Message):
+        def __init__(self, proposal: Proposal, backup: Path | None) -> None:
+            super().__init__()
+            self.proposal, self.backup = proposal, backup
+
+    def __init__(self, interview: Interview, plugin_dir: Path | None) -> None:
+        super().__init__(interview)
+        self.proposal: Proposal | None = None
+        self._plugin_dir = plugin_dir
+        self._choices: dict[str, Choice] = {}
+        self._proposed_for: object = None
+        self._proposing: asyncio.Task[None] | None = None
+        self._trouble = ""
+        self._progress = ""
+        self._cancel: threading.Event | None = None
+        self._page = 0
+        self._tabs, self._verdict, self._details, self._cost = Note(id="tabs"), Note(id="verdict"), Note(), Note()
+        self.findings = FindingList(interview)
+        self.files = Files(self._choose)
+        self._pages: tuple[Widget, ...] = (
+            VerticalScroll(self.findings, self._details, id="summary"),
+            self.files,
+            VerticalScroll(self._cost),
+        )
+
+    def compose(self) -> ComposeResult:
+        yield from (self._verdict, self._tabs, *self._pages)
+
+    def show(self) -> None:
+        if self._proposed_for is not self.interview.review:
+            self._choices = {}
+            self._propose()
+        self._draw()
+
+    def _propose(self) -> None:
+        self.stop_validating()
+        self._proposed_for, self.proposal, self._trouble = self.interview.review, None, ""
+        self._proposing = asyncio.create_task(self._make_proposal())
+
+    async def _make_proposal(self) -> None:
+        interview, proposal, trouble = self.interview, None, ""
+        try:
+            proposal = await asyncio.to_thread(
+                interview.project.propose, interview.review, interview.source, dict(self._choices)
+            )
+        except FolderError as failure:
+            trouble = str(failure)
+        if asyncio.current_task() is self._proposing and self.is_running:
+            self.proposal, self._trouble = proposal, trouble
+            self._draw()
+
+    async def proposed(self) -> Proposal | None:
+        if self._proposing:
+            await self._proposing
+        return self.proposal
+
+    def _draw(self) -> None:
+        interview, proposal = self.interview, self.proposal
+        deployment = interview.review.deployment
+        self._verdict.show(summary.verdict(interview.project.folder, proposal, self._trouble, self._progress))
+        self._tabs.show(self._draw_tabs)
+        self.findings.report(proposal.findings if proposal else interview.review.findings)
+        self._details.show(lambda width: summary.details(interview, proposal, width))
+        self._cost.show(
+            (lambda width: summary.bill(estimate(deployment, interview.rates), width)) if deployment else None
+        )
+        if proposal:
+            self.files.report(proposal, self._choices)
+        for index, page in enumerate(self._pages):
+            page.display = index == self._page
+        if self.is_mounted and self.display and self.screen.focused not in self.stops():
+            self.screen.set_focus(self.first_stop())
+        self.post_message(self.Changed())
+
+    def first_stop(self) -> Widget:
+        return self.findings if self.findings in self.stops() and self.interview.review.has_errors else self.stops()[0]
+
+    def _draw_tabs(self, width: int) -> Content:
+        tabs = (
+            look.clickable(
+                Content.styled(f" {name} ", look.CURSOR if index == self._page else ""), f"screen.page({index})"
+            )
+            for index, name in enumerate(_PAGES)
+        )
+        return Content.assemble(Content(" ").join(tabs), ("  ← → turn", look.MUTED))
+
+    def keys(self) -> list[tuple[str, str]]:
+        validate = ("f5", "Stop validating" if self._cancel else "Validate")
+        return [("ctrl+n", "Write"), ("escape", "Back"), validate, *(self.files.keys() if self._page == 1 else [])]
+
+    def turn_to(self, page: int) -> None:
+        self._page = page % len(_PAGES)
+        self._draw()
+
+    def action_turn(self, by: int) -> None:
+        self.turn_to(self._page + by)
+
+    def on_finding_list_chosen(self, event: FindingList.Chosen) -> None:
+        at = event.finding.at
+        if at.file and not at.path:
+            self.turn_to(1)
+            self.files.point_at(at.file, at.line)
+
+    def _choose(self, name: str, choice: Choice) -> None:
+        self._choices[name] = choice
+        self._propose()
+        self._draw()
+
+    def action_switch_applied(self) -> None:
+        if self.interview.project.pending_switch:
+            self.interview.project = self.interview.project.finish_switch()
+            self.interview.reconsider()
+            self.show()
+
+    async def action_validate(self) -> None:
+        proposal = await self.proposed()
+        if self._cancel:
+            self.stop_validating()
+        elif proposal and (proposal.blocked or proposal.conflicts):
+            self.notify("Mend the errors and conflicts first.", severity="warning")
+        elif proposal:
+            self._cancel, self._progress, self._page = threading.Event(), "Starting", 0
+            self.run_worker(self._validate_with_terraform(proposal, self._cancel))
+        self._draw()
+
+    async def _validate_with_terraform(self, proposal: Proposal, cancel: threading.Event) -> None:
+        def report(progress: str) -> None:
+            if not cancel.is_set():
+                self._progress = progress
+                self._draw()
+
+        def report_from_thread(progress: str) -> None:
+            self.call_later(report, progress)
+
+        await asyncio.to_thread(proposal.validate, self._plugin_dir, report_from_thread, cancel)
+        if not cancel.is_set():
+            self.stop_validating()
+            self._draw()
+
+    def stop_validating(self) -> None:
+        if self._cancel:
+            self._cancel.set()
+        self._cancel, self._progress = None, ""
+
+    def on_unmount(self) -> None:
+        self.stop_validating()
+
+    async def write(self) -> None:
+        """Writes if nothing stands in the way, and otherwise shows what does."""
+        if self._trouble:
+            self._propose()
+        proposal = await self.proposed()
+        if proposal is None:
+            self._draw()
+        elif self._cancel:
+            self.notify("Validation is running. Wait for it, or stop it with f5.", severity="warning")
+        elif proposal.blocked:
+            self.turn_to(0)
+            self.screen.set_focus(self.findings)
+            self.app.bell()
+        elif proposal.conflicts:
+            self.turn_to(1)
+            self.files.point_at(proposal.conflicts[0].name)
+            self.app.bell()
+        elif proposal.destructive:
+            replies = Reply("n", "No, go back"), Reply("y", "Yes, write it", "nothing happens in Azure until you apply")
+            question = Ask("Applying this will destroy things", lambda width: summary.losses(proposal, width), *replies)
+            await self.app.push_screen(question, lambda reply: self._commit(proposal) if reply == "y" else None)
+        else:
+            self._commit(proposal)
+
+    def _commit(self, proposal: Proposal) -> None:
+        try:
+            self.post_message(self.Written(proposal, proposal.write()))
+        except FolderError as failure:
+            self._trouble = str(failure)
+            self._draw()

@@ -1,0 +1,109 @@
+"""The texts of the review."""
+
+from pathlib import Path
+
+from textual.content import Content
+
+from wizard.deployment.findings import errors
+from wizard.insight.cost import Estimate
+from wizard.insight.effects import Effect
+from wizard.insight.picture import as_text
+from wizard.project.proposal import Proposal
+from wizard.tui import look
+from wizard.tui.interview import Interview
+from wizard.wording import count, printable
+
+_OUTCOMES = {"passed": ("✓", look.GOOD), "failed": ("✗", look.BAD), "not run": ("–", look.MUTED)}
+_EFFECTS = {
+    "add": ("+", look.GOOD),
+    "change": ("~", look.CAUTION),
+    "move": ("→", look.INFO),
+    "replace": ("±", look.BAD),
+    "destroy": ("−", look.BAD),
+}
+
+
+def verdict(folder: Path, proposal: Proposal | None, trouble: str, progress: str) -> Content:
+    where = f"{printable(str(folder))}/"
+    if trouble:
+        text, style = f"✗ {printable(trouble)} Your answers are kept; ^n tries again.", look.BAD
+    elif progress:
+        text, style = f"… Validating: {printable(progress)}", look.INFO
+    elif proposal is None:
+        text, style = "… Checking", look.MUTED
+    elif proposal.blocked:
+        text, style = (
+            f"✗ {count(len(errors(proposal.findings)), 'error')} to mend before anything is written.",
+            look.BAD,
+        )
+    elif proposal.conflicts:
+        text, style = (
+            f"! {count(len(proposal.conflicts), 'file')} in conflict: keep or take, under Files.",
+            look.CAUTION,
+        )
+    elif proposal.up_to_date:
+        text, style = f"✓ {where} is up to date. ^n leaves.", look.GOOD
+    else:
+        files = count(sum(change.writes for change in proposal.changes), "file")
+        text, style = f"✓ Ready: ^n writes {files} to {where}", look.GOOD
+        if proposal.destructive:
+            text, style = f"! ^n writes {files}. Applying them destroys things, so it asks first.", look.CAUTION
+    return Content.styled(text, f"bold {style}")
+
+
+def _effect(effect: Effect, width: int) -> Content:
+    sign, style = _EFFECTS[effect.action]
+    text = Content.styled(printable(effect.text), style if effect.destructive else "")
+    return look.hanging(Content.styled(f"{sign} ", f"bold {style}"), text, width)
+
+
+def losses(proposal: Proposal, width: int) -> Content:
+    return look.stacked(*(_effect(effect, width) for effect in proposal.effects if effect.destructive))
+
+
+def _checks(proposal: Proposal, width: int) -> list[Content]:
+    lines = []
+    for check in proposal.checks:
+        sign, style = _OUTCOMES[check.outcome]
+        detail = printable(f" ({check.detail})" if check.detail else "")
+        text = Content.assemble(f"{check.name}: ", (check.outcome, style), (detail, look.MUTED))
+        lines.append(look.hanging(Content.styled(f"{sign} ", style), text, width))
+    return lines
+
+
+def details(interview: Interview, proposal: Proposal | None, width: int) -> Content:
+    review = interview.review
+    blocks: dict[str, list[Content]] = {}
+    if interview.project.pending_switch:
+        text = "The folder still holds the blocks that move it from the other provider. Once they are applied: "
+        blocks["A provider switch is under way"] = [text + look.key_hint("a", "Remove them")]
+    if proposal:
+        blocks["What Terraform will do"] = [_effect(effect, width) for effect in proposal.effects]
+        blocks["Checks"] = _checks(proposal, width)
+    if review.deployment:
+        blocks["Who reaches what"] = [Content(as_text(review.deployment, width).rstrip())]
+    reasons = dict.fromkeys(f"{item.subject}: {item.reason}" for item in review.unchecked)
+    blocks["Could not be checked"] = [look.hanging("– ", printable(reason), width) for reason in reasons]
+    return Content("\n\n").join(
+        look.stacked(Content.styled(heading, look.HEADING), *lines) for heading, lines in blocks.items() if lines
+    )
+
+
+def bill(estimate: Estimate, width: int) -> Content:
+    lines = []
+    for item in estimate.items:
+        amount = Content.styled(item.amount, look.CAUTION if item.high is None else "bold")
+        lines.append(look.spread(Content(item.name), amount, width))
+        if item.note:
+            lines.append(look.hanging("  ", Content.styled(item.note, look.MUTED), width - 12))
+    return look.stacked(
+        look.spread(
+            Content.styled("In all, from idle to full scale", look.HEADING),
+            Content.styled(estimate.headline, look.HEADING),
+            width,
+        ),
+        Content.styled("─" * width, look.MUTED),
+        *lines,
+        "",
+        Content.styled(estimate.caveat, look.MUTED),
+    )

@@ -1,0 +1,264 @@
+"""One question: its label, its control, and its findings."""
+
+from collections.abc import Callable
+from typing import Any
+
+from textual.app import ComposeResult
+from textual.content import Content
+from textual.widget import Widget
+
+from wizard.answers.base import Section
+from wizard.answers.platform import Profile
+from wizard.answers.project import Answers
+from wizard.answers.questions import AnswerPath
+from wizard.answers.workloads import Hosted
+from wizard.deployment.findings import Finding
+from wizard.tui import look, menus, notation
+from wizard.tui.draft import Draft
+from wizard.tui.findings import described
+from wizard.tui.fixes import Fix, fix_for
+from wizard.tui.interview import Interview
+from wizard.tui.outline import Entry, choices_of
+from wizard.tui.widgets.controls import Choices, Line, Lines, Menu, Picker
+from wizard.tui.widgets.note import Note
+
+
+class Part(Widget):
+    """A piece of a form. It is told which section it shows, so one form serves every item of a list."""
+
+    def __init__(self, interview: Interview) -> None:
+        super().__init__()
+        self.interview = interview
+        self.path: AnswerPath = ()
+        self.remarks = Remarks(interview)
+
+    def show(self, section: AnswerPath) -> None:
+        raise NotImplementedError
+
+    def holds(self, path: AnswerPath) -> bool:
+        raise NotImplementedError
+
+    async def reveal(self, path: AnswerPath) -> Widget:
+        """Unfold and select what it takes to see a field, and return what should have the focus."""
+        raise NotImplementedError
+
+    def help(self) -> tuple[str, str, str]:
+        """A title, a text, and the keys that work here."""
+        raise NotImplementedError
+
+    def appear(self, wanted: bool) -> None:
+        # A field that only its finding keeps in view must not vanish while it is being mended.
+        wanted = wanted or self.has_focus_within
+        if self.display != wanted:
+            self.display = wanted
+
+
+class Remarks(Note):
+    """Findings, each with its fix if it has one."""
+
+    def __init__(self, interview: Interview) -> None:
+        super().__init__()
+        self._interview = interview
+        self.findings: list[Finding] = []
+        self._fixes: list[Fix | None] = []
+
+    def report(self, findings: list[Finding]) -> None:
+        if findings or self.findings:
+            self.findings, self._fixes = findings, [fix_for(finding, self._interview) for finding in findings]
+            self.show(self._draw if findings else None)
+
+    def _draw(self, width: int) -> Content:
+        pairs = enumerate(zip(self.findings, self._fixes, strict=True))
+        return look.stacked(*(described(finding, width, fix, f"fix({index})") for index, (finding, fix) in pairs))
+
+    def action_fix(self, index: int) -> None:
+        if fix := self._fixes[index]:
+            with self._interview.editing() as draft:
+                fix.apply(draft)
+
+
+class Field(Part):
+    KEYS = ""
+    control: Widget
+
+    def __init__(self, interview: Interview, entry: Entry) -> None:
+        super().__init__(interview)
+        self.entry, self.asked = entry, entry.asked
+        self.label = Note(Content(entry.asked.question.label), classes="label")
+        self._loaded: tuple[AnswerPath, Any] | None = None
+
+    def compose(self) -> ComposeResult:
+        yield from (self.label, self.control, self.remarks)
+
+    def show(self, section: AnswerPath) -> None:
+        self.path = (*section, *self.entry.path)
+        findings = self.interview.by_field.get(self.path, [])
+        self.appear(bool(findings) or self.is_asked())
+        self.remarks.report(findings)
+        self.follow()
+
+    def is_asked(self) -> bool:
+        return not self.interview.draft.waits_for(self.path)
+
+    def follow(self) -> None:
+        """Load the control if the draft holds something that it did not report itself."""
+        held = self.path, self.interview.draft.get(self.path)
+        if held != self._loaded:
+            self._loaded = held
+            self.load(held[1])
+
+    def load(self, raw: Any) -> None:
+        raise NotImplementedError
+
+    def typed(self, value: Any) -> None:
+        self._loaded = self.path, value or None
+        self.interview.answer({self.path: value}, typing_in=self.path)
+
+    def chosen(self, value: str) -> None:
+        self.interview.answer({self.path: value})
+
+    def holds(self, path: AnswerPath) -> bool:
+        return path == self.path
+
+    async def reveal(self, path: AnswerPath) -> Widget:
+        return self.control
+
+    def help(self) -> tuple[str, str, str]:
+        return self.asked.question.label, self.asked.question.help, self.KEYS
+
+    def on_descendant_focus(self) -> None:
+        self.label.add_class("-focused")
+
+    def on_descendant_blur(self) -> None:
+        self.label.set_class(self.has_focus_within, "-focused")
+
+    def on_click(self) -> None:
+        if not self.has_focus_within:
+            self.control.focus()
+
+    def on_resize(self) -> None:
+        if self.has_focus_within:
+            self.scroll_visible(animate=False)
+
+
+class TextField(Field):
+    control: Line
+
+    def __init__(self, interview: Interview, entry: Entry) -> None:
+        super().__init__(interview, entry)
+        default = entry.asked.default
+        self.control = Line(entry.asked.question.hint or ("" if default is None else str(default)), self.typed)
+
+    def load(self, raw: Any) -> None:
+        self.control.load(notation.one_line(raw))
+
+
+class LinesField(Field):
+    KEYS = 'enter new line · "quote" to keep spaces or \\n'
+    control: Lines
+
+    def __init__(self, interview: Interview, entry: Entry) -> None:
+        super().__init__(interview, entry)
+        self.control = Lines(entry.asked.question.hint, self._read)
+
+    def load(self, raw: Any) -> None:
+        write = notation.pairs_to_text if self.asked.shape == "pairs" else notation.lines_to_text
+        self.control.load(write(raw))
+
+    def _read(self, text: str) -> None:
+        if self.asked.shape == "pairs":
+            self.typed(notation.text_to_pairs(text, references=self.asked.key == "env"))
+        else:
+            self.typed(notation.text_to_lines(text))
+
+
+def spelled(choice: Any) -> str:
+    return "" if choice is None else str(choice).lower() if isinstance(choice, bool) else str(choice)
+
+
+def options_of(entry: Entry) -> dict[str, str]:
+    asked = entry.asked
+    unset = {"": asked.question.hint} if asked.default is None else {}
+    return unset | {spelled(choice): label for choice, label in choices_of(asked).items()}
+
+
+class ChoiceField(Field):
+    KEYS = "← → choose"
+    control: Choices
+
+    def __init__(self, interview: Interview, entry: Entry) -> None:
+        super().__init__(interview, entry)
+        self.control = Choices(options_of(entry), self.chosen)
+
+    def load(self, raw: Any) -> None:
+        self.control.load(spelled(self.interview.draft.meaning(self.path)))
+
+
+class PickedField(Field):
+    KEYS = "enter list · ← → step · or just type"
+    control: Picker
+
+    def __init__(self, interview: Interview, entry: Entry, menu: Callable[[Draft, AnswerPath], Menu]) -> None:
+        super().__init__(interview, entry)
+        self._menu = menu
+        self.control = Picker(entry.asked.question.label, self.chosen)
+
+    def follow(self) -> None:
+        # A menu depends on other answers too.
+        self.control.load(self._menu(self.interview.draft, self.path))
+
+
+class CpuField(Field):
+    """Any number on a dedicated profile; on Consumption, one of the legal pairs of CPU and memory."""
+
+    def __init__(self, interview: Interview, entry: Entry) -> None:
+        super().__init__(interview, entry)
+        self._number = Line(str(entry.asked.default), self.typed)
+        self._pairs = Picker("CPU and memory on Consumption", self._pair_chosen)
+        self.control = self._number
+
+    def compose(self) -> ComposeResult:
+        yield from (self.label, self._number, self._pairs, self.remarks)
+
+    def follow(self) -> None:
+        super().follow()
+        paired = menus.comes_in_pairs(self.interview.draft, self.path[:-1])
+        self.control = self._pairs if paired else self._number
+        self.label.show(Content("CPU and memory" if paired else self.asked.question.label))
+        if paired:
+            self._pairs.load(menus.pair_menu(self.interview.draft, self.path[:-1]))
+        for control in (self._number, self._pairs):
+            if control.display != (control is self.control):
+                control.display = control is self.control
+
+    def load(self, raw: Any) -> None:
+        self._number.load(notation.one_line(raw))
+
+    def _pair_chosen(self, cpu: str) -> None:
+        self.interview.answer({self.path: cpu, (*self.path[:-1], "memory"): None})
+
+    def help(self) -> tuple[str, str, str]:
+        title, text, keys = super().help()
+        return ("CPU and memory", text, PickedField.KEYS) if self.control is self._pairs else (title, text, keys)
+
+
+class MemoryField(TextField):
+    def is_asked(self) -> bool:
+        return not menus.comes_in_pairs(self.interview.draft, self.path[:-1])
+
+
+def field_for(interview: Interview, section: type[Section], entry: Entry) -> Field:
+    hosted = issubclass(section, Hosted)
+    match entry.path:
+        case ("location",) if section is Answers:
+            return PickedField(interview, entry, menus.region_menu)
+        case ("sku",) if section is Profile:
+            return PickedField(interview, entry, menus.sku_menu)
+        case ("profile",) if hosted:
+            return PickedField(interview, entry, menus.profile_menu)
+        case ("cpu",) if hosted:
+            return CpuField(interview, entry)
+        case ("memory",) if hosted:
+            return MemoryField(interview, entry)
+    kinds = {"text": TextField, "lines": LinesField, "pairs": LinesField, "choice": ChoiceField, "flag": ChoiceField}
+    return kinds[entry.asked.shape](interview, entry)
