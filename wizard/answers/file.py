@@ -15,7 +15,6 @@ from wizard.answers.questions import AnswerPath
 from wizard.answers.shape import newer_format
 from wizard.wording import printable, shown
 
-ANSWERS_FILE = "aca-wizard.yaml"
 MAX_BYTES = 256 * 1024
 MAX_DEPTH = 20
 MAX_ALIASES = 500

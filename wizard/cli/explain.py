@@ -1,6 +1,7 @@
 """`aca-wizard explain`."""
 
 import shutil
+import sys
 import textwrap
 
 import click
@@ -32,7 +33,7 @@ def command(text: tuple[str, ...], list_all: bool) -> None:
         return
     asked = " ".join(text)
     if asked == "-":
-        asked = click.get_text_stream("stdin", encoding="utf-8-sig", errors="replace").read(MAX_CHARACTERS + 1)
+        asked = sys.stdin.buffer.read(4 * MAX_CHARACTERS + 1).decode("utf-8-sig", errors="replace")
     if len(asked) > MAX_CHARACTERS:
         raise Refusal(f"This is over the limit of {MAX_CHARACTERS:,} characters. Pass only the error.")
     if not asked.strip():

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
-from wizard.answers.file import ANSWERS_FILE, Document, read
+from wizard import ANSWERS_FILE
+from wizard.answers.file import Document, read
 from wizard.folder import Choice, FolderError, interrupted, read_record, repair
 from wizard.folder.layout import RECORD
 from wizard.project.history import History

@@ -9,7 +9,8 @@ from pathlib import Path
 from threading import Event
 from typing import TYPE_CHECKING
 
-from wizard.answers.file import ANSWERS_FILE, Document
+from wizard import ANSWERS_FILE
+from wizard.answers.file import Document
 from wizard.answers.project import Answers
 from wizard.answers.saving import to_yaml
 from wizard.answers.shape import shape

@@ -1,0 +1,45 @@
+"""Every sample and combination, judged by Terraform, OpenTofu and the providers' own schemas."""
+
+import pytest
+
+from tests.support import schemas, terraform
+from tests.support.combinations import AZAPI_COMBINATIONS, COMBINATIONS
+from tests.support.samples import AZAPI_ONLY, SAMPLES, files_of, in_every_dialect
+
+EVERYTHING = in_every_dialect(SAMPLES | COMBINATIONS | AZAPI_COMBINATIONS, AZAPI_ONLY | set(AZAPI_COMBINATIONS))
+
+
+@pytest.mark.parametrize(("data", "dialect"), EVERYTHING)
+def test_it_is_formatted_and_fits_the_schemas(data, dialect, tmp_path):
+    files = files_of(data, dialect)
+
+    terraform.check_format(terraform.write(tmp_path, files))
+
+    if dialect != "azurerm4":
+        assert list(schemas.provider_problems(files)) == []
+    if dialect == "azapi":
+        assert list(schemas.arm_problems(files)) == []
+
+
+# Only azurerm 4 can be installed everywhere. The other providers join in where a plugin folder holds them.
+WITH_A_PROVIDER = [
+    case for case in EVERYTHING if case.values[1] == "azurerm4" or terraform.has_provider(case.values[1])
+]
+
+
+@pytest.mark.parametrize(("data", "dialect"), WITH_A_PROVIDER)
+def test_terraform_validates_it_and_its_own_test_passes(data, dialect, tmp_path):
+    terraform.need_provider(dialect)
+    terraform.write(tmp_path, files_of(data, dialect))
+
+    terraform.validate(tmp_path)
+    terraform.run_tests(tmp_path)
+
+
+@pytest.mark.parametrize(("data", "dialect"), WITH_A_PROVIDER)
+def test_its_own_test_passes_under_opentofu(data, dialect, tmp_path):
+    terraform.need_provider(dialect)
+    terraform.write(tmp_path, files_of(data, dialect))
+
+    terraform.init(tmp_path, "tofu")
+    terraform.run_tests(tmp_path, "tofu")
