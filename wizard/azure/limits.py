@@ -74,3 +74,7 @@ GROUP_MIN_CPU, GROUP_MIN_MEMORY = 1, 1
 GROUP_CONFIDENTIAL_MEMORY, GROUP_DISPUTED_CONFIDENTIAL_MEMORY = 180, 192
 GROUP_MAX_CONTAINERS, GROUP_MAX_VOLUMES = 60, 20
 SPOT_MAX_CPU, SPOT_MAX_MEMORY = 4, 16  # sources.GROUP_SPOT
+
+DEFAULT_MAX_EXECUTIONS = 100  # sources.JOBS
+# The metadata key that holds each built-in rule's threshold. Source: sources.SCALING.
+SCALE_THRESHOLDS = {"http": "concurrentRequests", "tcp": "concurrentConnections"}

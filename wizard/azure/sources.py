@@ -52,6 +52,7 @@ REGION_FEATURES = (
 )
 AZURERM_APPS = f"{_AZURERM}/tree/v5.2.0/internal/services/containerapps"
 AZURERM_CONTAINERS = f"{_AZURERM}/tree/v5.2.0/internal/services/containers"
+TERRAFORM_SYNTAX = "https://developer.hashicorp.com/terraform/language/syntax/configuration"
 AZURERM_SERVICES = f"{_AZURERM}/tree/v5.2.0/internal/services"
 AZURERM_WORKSPACE = f"{AZURERM_SERVICES}/loganalytics"
 AZURERM_SHARE = f"{AZURERM_SERVICES}/storage"

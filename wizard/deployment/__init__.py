@@ -21,7 +21,7 @@ from wizard.deployment.network import (
     SecurityRule,
     Subnet,
 )
-from wizard.deployment.node import Node, Resource, ResourceGroup
+from wizard.deployment.node import Foreign, Node, Resource, ResourceGroup
 from wizard.deployment.services import (
     SYSTEM,
     Identity,
@@ -57,6 +57,7 @@ __all__ = [
     "Firewall",
     "FirewallPolicy",
     "FirewallRules",
+    "Foreign",
     "Hosted",
     "Identity",
     "Ingress",

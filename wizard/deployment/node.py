@@ -80,6 +80,8 @@ class Resource(Node):
     """Ids of rules that do not apply to it."""
     certain: bool = field(default=True, metadata=NOT_A_SETTING)
     """False if it stands for any number of instances, perhaps none."""
+    ignored: list[str] = field(default_factory=list, metadata=NOT_A_SETTING)
+    """The paths in its ignore_changes."""
     own_tags: Maybe[dict[str, Maybe[str]]] | None = field(default=None, metadata=NOT_A_SETTING)
     """The tags that it was read with."""
     malformed: list[Malformed] = field(default_factory=list, metadata=NOT_A_SETTING)
@@ -88,6 +90,13 @@ class Resource(Node):
     def title(self) -> str:
         name = self.name
         return f"{self.NOUN} {name}" if isinstance(name, str | Unique) else self.NOUN
+
+
+@node
+class Foreign(Resource):
+    """Something that is referred to, and is known to be of no kind that is described here."""
+
+    NOUN = "resource"
 
 
 @node

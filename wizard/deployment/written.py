@@ -15,10 +15,12 @@ class Written(Node):
     NOUN = "block"
 
     type: str = ""
-    """The resource type, or `provider`. Empty in a nested block."""
+    """The resource type without `azurerm_`, or `provider`. Empty in a nested block."""
     address: str | None = None
     silenced: set[str] = field(default_factory=set)
     certain: bool = True
+    ignored: list[str] = field(default_factory=list)
+    """The paths in its ignore_changes."""
     values: dict[str, Any] = field(default_factory=dict)
     """The arguments that are not null. Nested blocks are lists of Written."""
     spelled: dict[str, Origin] = field(default_factory=dict)
@@ -38,7 +40,11 @@ class Written(Node):
     def has(self, name: str) -> bool:
         """Whether the argument is certainly given: an unknown value may turn out to be null."""
         value = self.values.get(name)
-        return value.given if isinstance(value, Unknown) else value not in (None, "", [])
+        return value.given if isinstance(value, Unknown) else not self.lacks(name)
 
     def lacks(self, name: str) -> bool:
-        return self.values.get(name) in (None, "", [])
+        value = self.values.get(name)
+        return value in (None, "", []) or (isinstance(value, Written) and not value.values)
+
+    def ignores(self, name: str) -> bool:
+        return any(path == "all" or path.startswith(name) for path in self.ignored)

@@ -6,9 +6,9 @@ It runs nothing and uses no network. What cannot be known is `Unknown`, never a 
 from wizard.hcl.diagnostics import Gap, HclSyntaxError, LoadError, Location, Problem
 from wizard.hcl.instance import Instance
 from wizard.hcl.loader import Configuration, evaluate, load
-from wizard.hcl.parser import parse, syntax_problems, warm_up
+from wizard.hcl.parser import collector_paused, parse, syntax_problems, warm_up
 from wizard.hcl.requirements import Requirement
-from wizard.hcl.values import Node, Reference, Template, Unknown
+from wizard.hcl.values import Node, Reference, Template, Unknown, Unset
 
 __all__ = [
     "Configuration",
@@ -23,6 +23,8 @@ __all__ = [
     "Requirement",
     "Template",
     "Unknown",
+    "Unset",
+    "collector_paused",
     "evaluate",
     "load",
     "parse",

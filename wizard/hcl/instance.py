@@ -46,6 +46,12 @@ class Instance:
         entries = {name: self._argument(name) for name in (*names, *self._blocks)}
         return self._scope.run.guarded(self.where, Node, entries, self.where)
 
+    @property
+    def argument_lines(self) -> dict[str, int]:
+        """Where each argument and kind of block is named, which is not always where its value was set."""
+        lines = {name: attribute.line for name, attribute in self._declaration.block.body.attributes.items()}
+        return lines | {name: blocks[0].line for name, blocks in self._blocks.items()}
+
     @cached_property
     def ignore_changes(self) -> list[str]:
         paths = []

@@ -18,7 +18,7 @@ from wizard.hcl.limits import MAX_INSTANCES, LimitMet
 from wizard.hcl.module import Declaration, Key, key_of, spelled
 from wizard.hcl.run import Lazy, Run
 from wizard.hcl.syntax import constant
-from wizard.hcl.values import Node, Reference, Unknown
+from wizard.hcl.values import Node, Reference, Unknown, Unset
 
 # The value given for a variable, or None if there is none.
 Inputs = Callable[[str], Node | None]
@@ -97,7 +97,7 @@ class Scope:
             if default := body.attributes.get("default"):
                 node = evaluate(default.expression)
             else:
-                node = Node(Unknown(f"{self.prefix}{spelled(key)} has no value"), declaration.where)
+                node = Node(Unset(self.prefix, key[1]), declaration.where)
         if constraint := body.attributes.get("type"):
             self.run.spend(node.size)
             node = convert(node, constraint.expression, evaluate)

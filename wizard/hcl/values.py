@@ -28,6 +28,16 @@ class Unknown:
         return f"Unknown({self.reason!r})"
 
 
+class Unset(Unknown):
+    """A variable that is given no value."""
+
+    __slots__ = ("name",)
+
+    def __init__(self, prefix: str, name: str) -> None:
+        self.name = name
+        super().__init__(f"{prefix}var.{name} has no value")
+
+
 class Reference(Unknown):
     """An attribute that the configuration does not set. The empty path is the whole resource."""
 

@@ -7,7 +7,7 @@ from wizard.rules.engine import RULES, Checked, Rule, check, order
 # Importing a topic registers its rules.
 _TOPICS = """
     subnets profiles regions containers identities dns registries secrets ingress revisions scaling volumes
-    egress security_groups groups names azurerm
+    egress security_groups groups names azurerm spelling reading
 """
 for _topic in _TOPICS.split():
     import_module(f"{__name__}.{_topic}")

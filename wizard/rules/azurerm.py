@@ -68,7 +68,7 @@ def implicit_consumption(environment: Environment, deployment: Deployment) -> Fi
 
     Otherwise azurerm shows a change on every plan, or hides a real one.
     """
-    if not by_azurerm(environment, deployment):
+    if not by_azurerm(environment, deployment) or {"all", "workload_profile"} & set(environment.ignored):
         return
     profiles = need(environment.profiles)
     if profiles and all(need(profile.sku).lower() != CONSUMPTION.lower() for profile in profiles):
@@ -79,6 +79,8 @@ def implicit_consumption(environment: Environment, deployment: Deployment) -> Fi
 
 @also("perpetual-diff", Hosted)
 def implicit_profile_name(workload: Hosted, deployment: Deployment) -> Findings:
+    if {"all", "workload_profile_name"} & set(workload.ignored):
+        return
     if workload.profile is None and by_azurerm(workload, deployment) and need(need(workload.environment).profiles):
         message = f"The {workload.title} names no profile, so Azure fills in Consumption and each plan shows a change."
         yield warning(workload.at, message, 'Set workload_profile_name = "Consumption".')

@@ -45,7 +45,8 @@ def group_ports(group: ContainerGroup, _: Deployment) -> Findings:
         yield error(group.origin("ports"), message, "Declare a port, or set the address type to None.")
     if len(ports) > limits.GROUP_MAX_PORTS:
         message = f"The {group.title} has {len(ports)} ports, and an address may have {limits.GROUP_MAX_PORTS}."
-        yield error(ports[limits.GROUP_MAX_PORTS].at, message, "Expose fewer ports, or split the group.")
+        # Some subscriptions are allowed more.
+        yield warning(ports[limits.GROUP_MAX_PORTS].at, message, "Expose fewer ports, or split the group.")
     listening = {need(_port_key(port)) for port in declared}
     for port in ports:
         if need(_port_key(port)) not in listening:

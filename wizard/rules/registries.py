@@ -52,7 +52,7 @@ def login_missing(workload: Workload, _: Deployment) -> Findings:
             if not registry.azure or registry.anonymous_pull is True:
                 continue
             logins = [need(login.registry) for login in need(workload.logins)]
-            if registry in logins or (registry.existing and any(item.existing and item.azure for item in logins)):
+            if any(item is registry or not (known(item.name) and known(registry.name)) for item in logins):
                 continue
             name = f"the {registry.title}"
         else:

@@ -12,7 +12,7 @@ from wizard.wording import count, shown
 
 rule = Topic("Scaling and jobs").rule
 _BY_LOAD = ("cpu", "memory")
-_THRESHOLDS = {"http": "concurrentRequests", "tcp": "concurrentConnections"}
+_THRESHOLDS = limits.SCALE_THRESHOLDS
 _CRON_TERM = re.compile(r"(?:[*?]|(\d{1,9}|[a-z]{3})(?:-(\d{1,9}|[a-z]{3}))?)(?:/(\d{1,9}))?", re.I | re.ASCII)
 _CRON_REMEDY = 'Write minute, hour, day of the month, month and weekday, in UTC: "0 2 * * *" is 02:00 every day.'
 

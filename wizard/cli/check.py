@@ -1,0 +1,94 @@
+"""`aca-wizard check`."""
+
+from pathlib import Path
+
+import click
+
+from wizard.cli.printing import Refusal
+from wizard.deployment.findings import Severity
+from wizard.wording import did_you_mean, printable, shown
+
+
+@click.command(
+    "check",
+    short_help="Find what Azure would refuse in any Terraform folder.",
+    epilog="""\b
+Examples:
+  aca-wizard check infra
+  aca-wizard check infra --var-file prod.tfvars --strict
+  aca-wizard check infra --format sarif > results.sarif
+  aca-wizard check infra --ignore core-quota,image-unpinned
+
+\b
+To silence a rule for one resource, put this above it or inside it:
+  # aca-wizard: ignore RULE, RULE
+
+\b
+Exit status: 0 no error; 1 an error, or nothing to check; 2 unusable input or usage.""",
+)
+@click.argument("folder", metavar="[DIR]", default=".", type=click.Path(path_type=Path))
+@click.option(
+    "--var-file",
+    "var_files",
+    multiple=True,
+    type=click.Path(path_type=Path),
+    help="Values for variables, read after terraform.tfvars and *.auto.tfvars. Can be repeated.",
+)
+@click.option(
+    "--var", "assignments", multiple=True, metavar="NAME=VALUE", help="One variable's value. Can be repeated."
+)
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["text", "json", "sarif", "github"]),
+    default="text",
+    help="For people, for programs, for code scanning, or as annotations in GitHub Actions.",
+)
+@click.option("--strict", is_flag=True, help="Fail on warnings too.")
+@click.option("--ignore", multiple=True, metavar="RULE", help="Leave out a rule, or several with commas between.")
+@click.option("--unchecked", "list_all", is_flag=True, help="List everything that could not be checked, and why.")
+def command(
+    folder: Path,
+    var_files: tuple[Path, ...],
+    assignments: tuple[str, ...],
+    form: str,
+    strict: bool,
+    ignore: tuple[str, ...],
+    list_all: bool,
+) -> None:
+    """Check the Terraform in DIR against Azure's rules for Container Apps and container groups.
+
+    It reads azurerm and azapi, with variables and local modules. It runs nothing and needs no network, credentials
+    or `terraform init`. What cannot be known offline is listed as unchecked.
+    """
+    from wizard.cli import check_formats
+    from wizard.hcl import LoadError
+    from wizard.project.inspection import inspect
+
+    try:
+        inspection = inspect(folder, var_files, _variables(assignments), _rule_ids(ignore))
+    except LoadError as refusal:
+        raise Refusal(printable(refusal.message)) from None
+    report = check_formats.Report(inspection, folder, list_all)
+    click.echo(check_formats.FORMATS[form](report))
+    if not inspection.has_containers and form in ("json", "sarif"):
+        click.echo(report.nothing_found(), err=True)
+    failing = (Severity.ERROR, Severity.WARNING) if strict else (Severity.ERROR,)
+    if not inspection.has_containers or any(finding.severity in failing for finding in inspection.findings):
+        raise SystemExit(1)
+
+
+def _variables(assignments: tuple[str, ...]) -> dict[str, str]:
+    if any("=" not in assignment for assignment in assignments):
+        # Not repeated, since it may be a secret whose name was forgotten.
+        raise Refusal("A --var has no equals sign. Write it like --var region=westeurope.")
+    return {name: value for name, _, value in (assignment.partition("=") for assignment in assignments)}
+
+
+def _rule_ids(given: tuple[str, ...]) -> set[str]:
+    from wizard.rules import RULES
+
+    names = {name.strip() for listed in given for name in listed.split(",")} - {""}
+    for name in sorted(names - RULES.keys()):
+        raise Refusal(f"There is no rule {shown(name)}. {did_you_mean(name, RULES)}Each finding names its rule.")
+    return names

@@ -1,0 +1,61 @@
+"""Checks a folder of Terraform, whoever wrote it."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from wizard import hcl, rules
+from wizard.deployment import Deployment, Environment, Workload
+from wizard.deployment.findings import Finding, Unchecked, error, warning
+from wizard.deployment.values import Origin
+from wizard.reader import read
+from wizard.rules.reading import NOT_READ, SYNTAX
+
+
+@dataclass(frozen=True)
+class Inspection:
+    findings: list[Finding]
+    unchecked: list[Unchecked]
+    deployment: Deployment
+    _configuration: hcl.Configuration
+    _concealed: set[hcl.Location]
+
+    @property
+    def has_containers(self) -> bool:
+        """Whether anything was found that the rules are about."""
+        return any(isinstance(item, Environment | Workload) for item in self.deployment.created)
+
+    def source_line(self, finding: Finding) -> str:
+        """The line that a finding is at, or nothing if it could hold a secret."""
+        at = finding.at
+        if not at.file or not at.line or at.file.endswith(".json") or finding.rule in (SYNTAX.id, NOT_READ.id):
+            return ""
+        where = hcl.Location(at.file, at.line)
+        line = "" if where in self._concealed else self._configuration.line(where)
+        # In a file of values, a secret that no resource here uses may stand beside the value at fault.
+        crowded = not at.file.endswith(".tf") and line.count("=") + line.count('":') > 1
+        return "" if crowded else line
+
+
+def inspect(
+    source: Path | Mapping[str, str],
+    var_files: Sequence[Path] = (),
+    variables: Mapping[str, str] = {},
+    ignore: Collection[str] = (),
+) -> Inspection:
+    """`source` is a folder, or file names with their text. Raises `hcl.LoadError` if the arguments are unusable."""
+    configuration = hcl.load(source, var_files=var_files, variables=variables)
+    reading = read(configuration)
+    checked = rules.check(reading.deployment, ignore)
+    problems = [finding for finding in map(_finding, configuration.problems) if finding.rule not in ignore]
+    findings = sorted(problems + checked.findings, key=rules.order)
+    return Inspection(findings, reading.gaps + checked.unchecked, reading.deployment, configuration, reading.concealed)
+
+
+def _finding(problem: hcl.Problem) -> Finding:
+    at, message = Origin(file=problem.where.file, line=problem.where.line), f"{problem.message}."
+    if problem.kind == "syntax":
+        remedy = "Mend it; `terraform validate` says more. What could be read was checked."
+        return error(at, f"This is not valid Terraform: {message}", remedy)._replace(rule=SYNTAX.id)
+    remedy = "Break the cycle, or check a smaller part. What could be read was checked."
+    return warning(at, f"Not everything could be read: {message}", remedy)._replace(rule=NOT_READ.id)

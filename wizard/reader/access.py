@@ -1,0 +1,122 @@
+"""The values that name an identity, a registry, an image or a Key Vault secret."""
+
+import re
+
+from wizard import deployment as d
+from wizard import hcl
+from wizard.azure import egress, images
+from wizard.deployment.values import Attribute, Unknown
+from wizard.reader.links import NameKey, is_plain, name_key
+from wizard.reader.views import Context, Setting, Settings, View, joined, partly, unknown_of
+
+_SECRET_URL = re.compile(r"https://([^/]+)/+secrets/([^/]+)(?:/[^/]*)?", re.I)
+_SECRET_PATH = re.compile(r"/?secrets/([^/]+)(?:/[^/]*)?")
+_SECRET_TYPES = ("azurerm_key_vault_secret", "azurerm_key_vault_certificate")
+
+
+def principal(view: View) -> Setting:
+    data = view.node.data
+    if isinstance(data, str) and data.lower() == d.SYSTEM:
+        return view.holding(d.SYSTEM)
+    if isinstance(data, str) and data.lower() == "system-environment":
+        return view.holding(Unknown("the environment's system-assigned identity is not followed", given=True))
+    if isinstance(data, hcl.Reference) and data.path[-1:] in (("principal_id",), ("client_id",)):
+        written = f"{data.instance.address}.{data.path[-1]}"
+        if isinstance(view.links.by_instance.get(data.instance), d.Identity):
+            return view.holding(view.malformed(written, "an identity's resource ID", f"{data.instance.address}.id"))
+    return view.links.by_id(view, d.Identity)
+
+
+def identities(view: View) -> Setting:
+    """Those that are attached to a resource."""
+    block = view["identity"]
+    kind = block["type"].text("")
+    if isinstance(kind.value, Unknown):
+        return kind
+    system = block.holding([d.SYSTEM] if "systemassigned" in kind.value.lower() else [])
+    if "userassigned" not in kind.value.lower():
+        return system
+    if not (in_body := block["| userAssignedIdentities"]).absent:
+        return in_body.holding(Unknown("identities that are listed in the body are not followed"))
+    return joined(system, block["identity_ids"].each(lambda item: principal(item).value or unknown_of(item.node)))
+
+
+def _registry_at(view: View, host: NameKey) -> d.Resource | Unknown | None:
+    """The Azure registry with this login server, or None if the host is not known to be one."""
+    *start, last = host
+    if isinstance(last, hcl.Reference) and not start:
+        reported = view.links.attribute(hcl.Node(last, view.node.where))
+        return reported.resource if reported and reported.name == "login_server" else None
+    if isinstance(last, str) and last.endswith(images.ACR_SUFFIX):
+        name = (*start, *filter(None, [last.removesuffix(images.ACR_SUFFIX)]))
+        return view.links.named(d.Registry, name, view.at) if name else None
+    return None
+
+
+def server(view: View) -> Setting:
+    if view.absent or view.node.sensitive or isinstance(view.node.data, list | dict):
+        return view.unread()
+    host = name_key(view.node.data)
+    if registry := _registry_at(view, host):
+        return view.holding(registry)
+    if not is_plain(host) or images.ACR_SUFFIX in str(host[0]):
+        return view.holding(unknown_of(view.node))
+    return view.holding(d.Registry(name=str(host[0]), at=view.at, existing=True, azure=False))
+
+
+def username(view: View) -> Setting:
+    """A registry's own name is that of its admin user."""
+    source = view.node.refers_to
+    registry = view.links.by_instance.get(source) if source else None
+    if source and isinstance(registry, d.Registry):
+        data = view.node.data
+        if data == source.body["name"].data or data == hcl.Reference(source, ("name",)):
+            return view.holding(Attribute(registry, "admin_username"))
+    return view.word()
+
+
+def image(view: View) -> Settings:
+    """An image in an Azure registry is split into that registry and its path."""
+    data, whole = view.node.data, view.required()
+    parts = list(data.parts) if isinstance(data, hcl.Template) else [data]
+    slash = next((index for index, part in enumerate(parts) if isinstance(part, str) and "/" in part), None)
+    if slash is None or view.node.sensitive:
+        return {"image": whole}
+    end, _, start = str(parts[slash]).partition("/")
+    host, path = [*parts[:slash], *filter(None, [end])], [*filter(None, [start]), *parts[slash + 1 :]]
+    registry = _registry_at(view, name_key(hcl.Template(host))) if host else None
+    if not isinstance(registry, d.Registry):
+        return {"image": whole}
+    text = "".join(map(str, path)) if all(isinstance(part, str) for part in path) else partly(path)
+    return {"registry": view.holding(registry), "image": view.holding(text)}
+
+
+def vault_of(secret: hcl.Instance, view: View) -> Setting | None:
+    """The vault of a secret that is declared or looked up with azurerm."""
+    if secret.type not in _SECRET_TYPES:
+        return None
+    vault = view.links.by_id(View(secret.body["key_vault_id"], Context(False, view.links)), d.Vault).value
+    return view.holding(vault if isinstance(vault, d.Vault) else Unknown(getattr(vault, "reason", ""), given=True))
+
+
+def vault_secret(view: View) -> Settings:
+    data, links = view.node.data, view.links
+    if data in (None, ""):
+        return {}
+    if isinstance(data, hcl.Reference) and (vault := vault_of(data.instance, view)):
+        return {"vault": vault}
+    if isinstance(data, hcl.Template) and isinstance(head := data.parts[0], hcl.Reference):
+        found = links.by_instance.get(head.instance)
+        if isinstance(found, d.Vault) and head.path[-1:] in (("vault_uri",), ("vaultUri",)):
+            match = _SECRET_PATH.fullmatch(data.parts[1]) if isinstance(data.parts[1], str) else None
+            name = match[1] if match and len(data.parts) == 2 and not view.node.sensitive else unknown_of(view.node)
+            return {"vault": view.holding(found), "vault_secret": view.holding(name)}
+    if not isinstance(data, str) or view.node.sensitive:
+        return {"vault": view.unread()}
+    if not (url := _SECRET_URL.fullmatch(data)):
+        # Not repeated, in case it is the secret itself.
+        links.conceal(view.node)
+        example = f"https://<vault>{egress.VAULT_SUFFIX}/secrets/<name>"
+        return {"vault": view.holding(view.malformed("…", "the address of a Key Vault secret", example))}
+    by_host = links.named(d.Vault, name_key(url[1].partition(".")[0]), view.at)
+    return {"vault": view.holding(by_host), "vault_secret": view.holding(url[2])}

@@ -1,0 +1,157 @@
+"""Proves that generated files say what was planned, by reading them back."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from wizard import deployment as d
+from wizard import hcl
+from wizard.azure import images
+from wizard.deployment.findings import Finding, Severity
+from wizard.deployment.values import Attribute, Origin, Partly, Unique, Unknown, Variable
+from wizard.reader.lifting import Reading, read
+from wizard.reader.views import origin
+from wizard.wording import printable
+
+RULE = "read-back"
+_REMEDY = "This is a fault in aca-wizard, and not in your answers. Please report it."
+# Settings that tell a resource from others of its kind and name.
+_PARENTS = ("network", "zone", "account", "policy", "scope", "role", "principal")
+# Azure takes these in any order, and azurerm sorts them into blocks by kind.
+_UNORDERED = {"probes": "kind", "scale_rules": "name", "allowances": "name", "env": "secure"}
+# These are compared as a part of something else.
+_FOLDED = {(d.Container, "registry"), (d.DnsZone, "tagged"), (d.RoleAssignment, "name")}
+
+
+def read_back(planned: d.Deployment, files: Mapping[str, str]) -> list[Finding]:
+    """An error for each setting that differs from the plan, and for each resource that is missing or extra."""
+    try:
+        configuration = hcl.load(files, variables={"images_pushed": "true"} if planned.has_placeholders else {})
+    except hcl.LoadError as refusal:
+        return [_fault(Origin(), refusal.message)]
+    reading = read(configuration)
+    faults = [_fault(origin(problem.where), f"{problem.message}.") for problem in configuration.problems]
+    faults += [_fault(gap.at, f"{gap.subject} could not be read back: {gap.reason}.") for gap in reading.gaps]
+    return faults or list(_differences(planned, reading))
+
+
+def _fault(at: Origin, message: str, resource: d.Resource | None = None) -> Finding:
+    return Finding(Severity.ERROR, at, message, _REMEDY, RULE, resource.address if resource else None)
+
+
+def _differences(planned: d.Deployment, reading: Reading) -> Iterator[Finding]:
+    unmatched: dict[str, list[d.Resource]] = {}
+    for resource in reading.deployment.created:
+        unmatched.setdefault(_identity(resource), []).append(resource)
+    pairs = {wanted: same.pop(0) for wanted in planned.created if (same := unmatched.get(_identity(wanted)))}
+    for wanted in planned.created:
+        if not (found := pairs.get(wanted)):
+            yield _fault(wanted.at, f"The {wanted.title} was planned, but is not in the files.")
+            continue
+        yield from _compare(wanted, found, found, planned)
+        for earlier in filter(None, map(pairs.get, wanted.after)):
+            if not reading.instances[found].depends_on(reading.instances[earlier]):
+                yield _fault(found.at, f"The {found.title} does not wait for the {earlier.title}.", found)
+        if reading.deployment.provider_of(found) != planned.provider:
+            yield _fault(found.at, f"The {found.title} is not written for {planned.provider}.", found)
+    for extra in (resource for left in unmatched.values() for resource in left):
+        yield _fault(extra.at, f"The {extra.title} is in the files, but was not planned.", extra)
+    if planned.provider_version and reading.deployment.azurerm_majors != (planned.provider_version,):
+        yield _fault(Origin(), f"The files do not select azurerm {planned.provider_version} alone.")
+
+
+def _compare(wanted: d.Node, found: d.Node, owner: d.Resource, planned: d.Deployment) -> Iterator[Finding]:
+    for name, before, after in _settings(wanted, found, planned):
+        if isinstance(before, d.Node) and not isinstance(before, d.Resource) and type(after) is type(before):
+            yield from _compare(before, after, owner, planned)
+        elif _are_parts(before) and _are_parts(after) and len(before) == len(after):
+            for pair in zip(_in_order(name, before), _in_order(name, after), strict=True):
+                yield from _compare(*pair, owner, planned)
+        elif _plain(before) != _plain(after):
+            # The plan holds no secrets, but what an environment variable holds is its owner's business.
+            values = "" if name == "value" else f": {_brief(before)} was planned, and the files say {_brief(after)}"
+            message = f"In the {owner.title}, the {wanted.NOUN}'s setting {name} differs{values}."
+            yield _fault(found.origin(name), message, owner)
+
+
+def _settings(wanted: d.Node, found: d.Node, planned: d.Deployment) -> Iterator[tuple[str, Any, Any]]:
+    for name, value in wanted.settings():
+        if name == "image" and isinstance(wanted, d.Container) and isinstance(found, d.Container):
+            yield name, _image(wanted), _image(found)
+        elif name == "location" and isinstance(wanted, d.Resource) and isinstance(found, d.Resource):
+            yield name, _location(wanted, planned), None if found.location == "global" else found.location
+        elif (type(wanted), name) not in _FOLDED:
+            yield name, value, getattr(found, name)
+    if isinstance(wanted, d.Resource) and isinstance(found, d.Resource):
+        zone = wanted.zone if isinstance(wanted, d.DnsLink) else wanted
+        tagged = zone.tagged if isinstance(zone, d.DnsZone) else wanted.location
+        yield "own_tags", planned.tags if tagged else {}, found.own_tags or {}
+
+
+def _location(resource: d.Resource, planned: d.Deployment) -> object:
+    if isinstance(resource, d.App) and planned.provider == "azurerm":
+        return None  # It takes that of the environment.
+    environment = resource.environment if isinstance(resource, d.Hosted) else None
+    if isinstance(environment, d.Environment) and environment.existing:
+        return Attribute(environment, "location")
+    return resource.location
+
+
+def _image(container: d.Container) -> object:
+    registry, image = container.registry, container.image
+    if isinstance(registry, d.Registry):
+        image = f"{registry.name}{images.ACR_SUFFIX if registry.azure else ''}/{image}"
+    host = images.named_host(image) if isinstance(image, str) else None
+    return f"{host}/{str(image).partition('/')[2]}" if host else image
+
+
+def _are_parts(value: object) -> bool:
+    return isinstance(value, list) and all(
+        isinstance(item, d.Node) and not isinstance(item, d.Resource) for item in value
+    )
+
+
+def _in_order(setting: str, listed: list[d.Node]) -> list[d.Node]:
+    by = _UNORDERED.get(setting)
+    return sorted(listed, key=lambda item: str(getattr(item, by))) if by else listed
+
+
+def _identity(resource: d.Resource) -> str:
+    if resource.existing:
+        return f"existing {resource.NOUN} {'/'.join(_place(resource))}".lower()
+    name = "" if isinstance(resource, d.RoleAssignment) else _plain(resource.name)
+    parents = () if isinstance(resource, d.Firewall) else (getattr(resource, item, None) for item in _PARENTS)
+    return " of ".join([f"{resource.NOUN} {name}".strip(), *(str(_plain(item)) for item in parents if item)])
+
+
+def _place(resource: object) -> list[str]:
+    """The names of an existing resource's group, its parent and itself."""
+    if not isinstance(resource, d.Resource):
+        return []
+    if resource.id:
+        return [resource.id.group, *resource.id.names]
+    return [*_place(resource.network if isinstance(resource, d.Subnet) else resource.group), str(resource.name)]
+
+
+def _plain(value: object) -> object:
+    """Equal for two values that say the same. What is merely unknown equals nothing."""
+    match value:
+        case d.Resource():
+            return _identity(value)
+        case d.Node():
+            return f"a {value.NOUN}"
+        case list():
+            return [_plain(item) for item in value]
+        case dict():
+            return {key: _plain(item) for key, item in value.items()}
+        case Variable():
+            return ("var", value.name)
+        case Attribute():
+            return (value.name, _identity(value.resource))
+        case Unique() | Partly():
+            return str(value)
+    return value
+
+
+def _brief(value: object) -> str:
+    text = f"an unknown value ({value.reason})" if type(value) is Unknown else repr(_plain(value))
+    return printable(text if len(text) <= 200 else f"{text[:197]}...")

@@ -1,0 +1,126 @@
+"""Container groups."""
+
+from wizard import deployment as d
+from wizard.deployment.values import Unknown, seen
+from wizard.reader import access
+from wizard.reader.views import Setting, Settings, View, joined
+
+
+def group(view: View) -> Settings:
+    body = view["properties"] if view.azapi else view
+    listed = body["container | containers"].each(_container)
+    subnets = body["subnet_ids | subnetIds"].each(lambda item: view.links.required(_id_of(item), d.Subnet).value)
+    subnet = subnets.map(lambda found: found[0] if found else None)
+    if not (profile := body["network_profile_id | networkProfile"]).absent:
+        subnet = profile.holding(Unknown("the subnet is given by a network profile", given=True))
+    address = body["| ipAddress"]
+    unaddressed = "None" if view.azapi and address.absent else "Public"
+    reach = body["ip_address_type | ipAddress.type"].word(unaddressed).map(str.title)
+    return {
+        "containers": listed,
+        "init_containers": body["init_container | initContainers"].each(_container),
+        "identities": access.identities(view),
+        "logins": body["image_registry_credential | imageRegistryCredentials"].each(_login),
+        "reach": reach,
+        "subnet": subnet,
+        "ports": _exposed_ports(body, listed, reach),
+        "dns_label": body["dns_name_label | ipAddress.dnsNameLabel"].word(),
+        "dns_servers": body["dns_config.nameservers | dnsConfig.nameServers"].texts(),
+        "restart_policy": body["restart_policy | restartPolicy"].word("Always"),
+        "spot": _is(body["priority"], "spot"),
+        "windows": _is(body["os_type | osType"], "windows"),
+        "confidential": _is(body["sku"], "confidential"),
+        "zones": view["zones"].texts(),
+        "volume_count": _volume_count(body),
+    }
+
+
+def _id_of(item: View) -> View:
+    return item["id"] if item.azapi else item
+
+
+def _is(view: View, word: str) -> Setting:
+    return view.text("").map(lambda text: text.lower() == word)
+
+
+def _exposed_ports(body: View, containers: Setting, reach: Setting) -> Setting:
+    ports = body["exposed_port | ipAddress.ports"].each(_port)
+    if body.azapi or ports.stated or reach.value == "None":
+        return ports
+    # Without a list of its own, azurerm exposes every port of every container.
+    if isinstance(containers.value, Unknown):
+        return containers
+    found = joined(ports, *(Setting(item.ports, ports.at) for item in containers.value))
+    return found.map(lambda all_ports: [_twin(port) for port in all_ports])
+
+
+def _twin(port: d.Port) -> d.Port:
+    return d.Port(at=port.at, origins=port.origins, number=port.number, protocol=port.protocol)
+
+
+def _volume_count(body: View) -> Setting:
+    if body.azapi:
+        return body["volumes"].each(id).map(len)
+    names = body["container"].each(lambda item: item["volume"].all_known(lambda volume: volume["name"].required()))
+    return names.map(lambda lists: joined(body.holding([]), *lists).map(lambda found: len(set(found))).value)
+
+
+def _port(view: View) -> d.Port:
+    number = view["port"].integer(Unknown("no port is given"))
+    return view.make(d.Port, number=number, protocol=view["protocol"].word("TCP").map(str.upper))
+
+
+def _login(view: View) -> d.Login:
+    return view.make(
+        d.Login,
+        registry=access.server(view["server"]),
+        identity=access.principal(view["user_assigned_identity_id | identity"]),
+        username=access.username(view["username"]),
+        password=view["password"].secret(),
+    )
+
+
+def _container(view: View) -> d.Container:
+    body = view["properties"] if view.azapi else view
+    gpu = body["gpu | resources.requests.gpu"]
+    for volume in seen(body["volume |"].each(lambda item: item).value):
+        volume["storage_account_key"].secret()
+    return view.make(
+        d.Container,
+        name=view["name"].required(),
+        **access.image(body["image"]),
+        cpu=body["cpu | resources.requests.cpu"].number(),
+        memory=body["memory | resources.requests.memoryInGB"].number(),
+        cpu_limit=body["cpu_limit | resources.limits.cpu"].number(),
+        memory_limit=body["memory_limit | resources.limits.memoryInGB"].number(),
+        gpu=gpu.block(lambda _: True).otherwise(False),
+        command=body["commands | command"].texts(),
+        ports=body["ports"].each(_port),
+        env=_environment(body),
+    )
+
+
+def _environment(body: View) -> Setting:
+    if body.azapi:
+        return body["environmentVariables"].each(_azapi_variable)
+    return joined(
+        _variables(body["environment_variables"], False), _variables(body["secure_environment_variables"], True)
+    )
+
+
+def _azapi_variable(view: View) -> d.EnvVar:
+    secure = not view["secureValue"].absent
+    return _variable(view["secureValue" if secure else "value"], view["name"].required(), secure)
+
+
+def _variables(mapping: View, secure: bool) -> Setting:
+    if (entries := mapping.entries()) is None:
+        return mapping.unread()
+    return mapping.holding([_variable(value, value.holding(name), secure) for name, value in entries.items()])
+
+
+def _variable(value: View, name: Setting, secure: bool) -> d.EnvVar:
+    value.links.conceal(value.node)
+    return value.make(
+        d.EnvVar, name=name, value=value.secret() if secure else value.text(), secure=value.holding(secure)
+    )

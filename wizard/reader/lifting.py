@@ -1,0 +1,162 @@
+"""From evaluated Terraform to a deployment."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from wizard import deployment as d
+from wizard import hcl
+from wizard.deployment.findings import Unchecked
+from wizard.deployment.values import Unknown, seen
+from wizard.reader import networks, parts
+from wizard.reader.blocks import Block, block_of, silenced
+from wizard.reader.kinds import BY_TYPE, Kind
+from wizard.reader.links import Links, NameKey, elsewhere, name_key, parse_id
+from wizard.reader.spelling import written
+from wizard.reader.views import Context, View, origin, settle
+
+_AZURERM_MAJORS = (2, 3, 4, 5)
+_IMAGE_PATHS = ("template[0].container[0].image", "body.properties.template.containers[0].image")
+
+
+class Reading(NamedTuple):
+    deployment: d.Deployment
+    instances: dict[d.Resource, hcl.Instance]
+    """The block that each resource was read from."""
+    gaps: list[Unchecked]
+    concealed: set[hcl.Location]
+    """Lines that may hold a secret."""
+
+
+def read(configuration: hcl.Configuration) -> Reading:
+    with hcl.collector_paused():
+        return _read(configuration)
+
+
+def _read(configuration: hcl.Configuration) -> Reading:
+    links, blocks = Links(BY_TYPE), [block_of(instance) for instance in configuration.instances]
+    declared = [block for block in blocks if not block.azapi or block.instance.type == "azapi_resource"]
+    views: dict[d.Resource, tuple[Block, Kind, View]] = {}
+    # A data source may look up what another block creates, so those come first.
+    for block in sorted(declared, key=lambda block: block.instance.mode == "data"):
+        if kind := BY_TYPE.get(block.type or ""):
+            view = View(block.content(), Context(block.azapi, links))
+            views.setdefault(_declare(block, kind, view), (block, kind, view))
+    for resource, (_, kind, view) in sorted(
+        views.items(), key=lambda item: not isinstance(item[0], d.Network | d.Subnet)
+    ):
+        _fill(resource, kind, view)
+    managed = [block for block in declared if block.instance.mode == "managed"]
+    spelled = [item for instance in (*configuration.providers, *configuration.instances) if (item := written(instance))]
+    hidden = list(_hidden(managed))
+    parts.attach(
+        (block for block in managed if block.type in parts.PARTS), links, configuration.complete and not hidden
+    )
+    for block in filter(parts.is_update, blocks):
+        parts.update(block, links)
+    requirement = configuration.requirements.get("azurerm")
+    deployment = d.Deployment(
+        resources=links.resources,
+        complete=configuration.complete and not hidden,
+        written=spelled,
+        azurerm_majors=tuple(major for major in _AZURERM_MAJORS if not requirement or requirement.allows_major(major)),
+    )
+    instances = {resource: block.instance for resource, (block, _, _) in views.items()}
+    _order(deployment, instances)
+    gaps = [Unchecked(gap.subject, gap.reason, origin(gap.where)) for gap in configuration.gaps]
+    return Reading(deployment, instances, gaps + hidden, links.concealed)
+
+
+def _hidden(blocks: list[Block]) -> Iterator[Unchecked]:
+    """Blocks that may create anything."""
+    for instance, kind in blocks:
+        if kind is None:
+            yield Unchecked(instance.address, "its type is not known", origin(instance.where))
+        elif kind.endswith(("_template_deployment", "microsoft.resources/deployments")):
+            yield Unchecked(instance.address, "ARM templates are not read", origin(instance.where))
+
+
+def _declare(block: Block, kind: Kind, view: View) -> d.Resource:
+    """The resource with its name only, since its settings may refer to any other."""
+    instance, links = block.instance, view.links
+    name, key, places = view["name"].required(), name_key(view["name"].node.data), _places(view, kind)
+    given_id = view["| resource_id"].text().value
+    parsed = parse_id(given_id) if isinstance(given_id, str) else None
+    if parsed:
+        name, key = name._replace(value=parsed.name), name_key(parsed.name)
+        places = [name_key(part) for part in (parsed.group, *parsed.names[:-1])] if parsed.names else []
+    elif view["name"].absent:
+        key = (hcl.Unknown("its name is not given"),)
+    looked_up = instance.mode == "data"
+    if looked_up and (same := links.find(kind.model, key, *places, surely=True)):
+        resource = same[0]
+    else:
+        resource = kind.model(name=name.value, at=origin(instance.where), address=instance.address, id=parsed)
+        resource.origins["name"] = name.at
+        resource.certain, resource.silenced = instance.certain, silenced(instance)
+        resource.ignored, resource.malformed = instance.ignore_changes, view.context.malformed
+        links.add(elsewhere(resource) if looked_up else resource, key, *places)
+    links.by_instance[instance] = resource
+    return resource
+
+
+def _places(view: View, kind: Kind) -> list[NameKey]:
+    given = [view["resource_group_name | parent_id"], view["virtual_network_name |"]]
+    return [] if kind.model is d.ResourceGroup else [_place(item) for item in given if not item.absent]
+
+
+def _place(view: View) -> NameKey:
+    """A parent's ID is no name, so it only ever matches itself."""
+    data = view.node.data
+    return (hcl.Unknown("it is an ID"),) if view.azapi and isinstance(data, str) else name_key(data)
+
+
+def _fill(resource: d.Resource, kind: Kind, view: View) -> None:
+    links = view.links
+    if kind.grouped:
+        parent = view["resource_group_name | parent_id"]
+        settle(resource, {"group": (links.by_id if view.azapi else links.by_name)(parent, d.ResourceGroup)})
+    if resource.existing:
+        if isinstance(resource, d.Subnet) and not resource.id:
+            settle(resource, {"network": networks.network_above(view)})
+        elif isinstance(resource, d.DnsZone) and not resource.id:
+            settle(resource, kind.read(view))
+        return
+    settle(resource, {"location": view["location"].word(), "own_tags": view["tags"].mapping(), **kind.read(view)})
+    _mind_ignored(resource)
+    if isinstance(resource, d.Network):
+        _add_inline_subnets(resource, view)
+
+
+def _mind_ignored(resource: d.Resource) -> None:
+    """What Terraform is told to leave alone is usually set by other means."""
+    ignored = resource.ignored
+    if isinstance(resource, d.Hosted):
+        resource.pipeline_owns_image = any(path in _IMAGE_PATHS for path in ignored)
+    words = {"secrets": ("secret", "secrets"), "delegation": ("delegation", "delegations"), "zones": ("zone_group",)}
+    for setting, endings in words.items():
+        if getattr(resource, setting, True) in (None, []) and any(path.endswith(endings) for path in ignored):
+            setattr(resource, setting, Unknown("it is in ignore_changes, and may be set elsewhere"))
+
+
+def _add_inline_subnets(network: d.Network, view: View) -> None:
+    for item in view["subnet | properties.subnets"].items() or []:
+        subnet = item.make(d.Subnet, name=item["name"].required(), **networks.subnet_settings(item))
+        subnet.network, subnet.address, subnet.silenced = network, network.address, network.silenced
+        subnet.certain = network.certain
+        places = [_place(view["resource_group_name | parent_id"]), name_key(view["name"].node.data)]
+        view.links.add(subnet, name_key(item["name"].node.data), *places)
+
+
+def _order(deployment: d.Deployment, instances: dict[d.Resource, hcl.Instance]) -> None:
+    """Records which of the roles that a workload could need are created before it."""
+    for workload in deployment.all(d.Workload):
+        if workload.existing:
+            continue
+        used = [part.identity for part in workload.walk() if isinstance(part, d.Login | d.Secret)]
+        identities = dict.fromkeys(item for item in (*used, *seen(workload.identities)) if isinstance(item, d.Identity))
+        workload.after = [
+            role
+            for identity in identities
+            for role in deployment.linked(d.RoleAssignment, "principal", identity)
+            if instances[workload].depends_on(instances[role])
+        ]

@@ -1,0 +1,189 @@
+"""Which resource a value stands for: by a reference, by its ID, or by its name."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from wizard import deployment as d
+from wizard import hcl
+from wizard.azure import ids
+from wizard.deployment.values import UNKNOWN, Attribute, Origin, Unknown
+from wizard.reader.views import Setting, View, unknown_of
+
+if TYPE_CHECKING:
+    from wizard.reader.kinds import Kind
+
+# A name's parts, so that two names can be told to be the same even if neither is known.
+NameKey: TypeAlias = tuple[str | hcl.Unknown, ...]
+
+_ATTRIBUTES = {
+    "login_server": "login_server",
+    "loginServer": "login_server",
+    "default_domain": "default_domain",
+    "defaultDomain": "default_domain",
+    "static_ip_address": "static_ip",
+    "staticIp": "static_ip",
+    "private_ip_address": "private_ip",
+    "privateIPAddress": "private_ip",
+    "admin_username": "admin_username",
+    "admin_password": "admin_password",
+    "location": "location",
+}
+_ID = re.compile(r"/subscriptions/([^/]+)/resourceGroups/([^/]+)(?:/providers/([^/]+)((?:/[^/]+/[^/]+)+))?/?", re.I)
+_ID_ATTRIBUTES = (("id",), ("resource_manager_id",))
+
+
+def name_key(data: Any) -> NameKey:
+    parts = data.parts if isinstance(data, hcl.Template) else (data,)
+    return tuple(part if isinstance(part, hcl.Unknown) else str(part).lower() for part in parts)
+
+
+def is_plain(key: NameKey) -> bool:
+    return all(isinstance(part, str) for part in key)
+
+
+class Links:
+    def __init__(self, kinds: Mapping[str, Kind]) -> None:
+        self.resources: list[d.Resource] = []
+        self.by_instance: dict[hcl.Instance, d.Resource] = {}
+        self.concealed: set[hcl.Location] = set()
+        self._kinds = kinds
+        self._named: dict[tuple[type, NameKey], list[tuple[d.Resource, tuple[NameKey, ...]]]] = {}
+        self._vaguely_named: set[type] = set()
+        self._foreign: dict[object, d.Foreign] = {}
+
+    def add(self, resource: d.Resource, name: NameKey, *places: NameKey) -> None:
+        """`places` are the names of its resource group and its parent, as far as they are given."""
+        self.resources.append(resource)
+        self._named.setdefault((type(resource), name), []).append((resource, places))
+        if not resource.existing and not is_plain(name):
+            self._vaguely_named.add(type(resource))
+
+    def find(self, model: type[d.Resource], name: NameKey, *places: NameKey, surely: bool = False) -> list[d.Resource]:
+        """Those of this name that may be in these places or, if `surely`, are known to be."""
+        return [
+            resource
+            for resource, theirs in self._named.get((model, name), ())
+            if (theirs == places if surely else not any(map(_differ, places, theirs)))
+        ]
+
+    def named(self, model: type[d.Resource], name: NameKey, at: Origin, *places: NameKey) -> d.Resource | Unknown:
+        """The one resource of this name. If none is declared here, it exists already."""
+        found = self.find(model, name, *places)
+        if len(found) == 1:
+            return found[0]
+        if found:
+            return Unknown(f"more than one {model.NOUN} has this name", given=True)
+        if not is_plain(name):
+            return Unknown(hcl.Template(name).reason)
+        if model in self._vaguely_named:
+            return Unknown(f"it cannot be told which {model.NOUN} is meant", given=True)
+        resource = elsewhere(model(name=str(name[0]), at=at))
+        self.add(resource, name, *places)
+        return resource
+
+    def by_name(self, view: View, model: type[d.Resource], group: View | None = None) -> Setting:
+        node = view.node
+        if node.data in (None, ""):
+            return view.holding(None)
+        if node.refers_to and isinstance(found := self.by_instance.get(node.refers_to), model):
+            return view.holding(found)
+        if node.sensitive or isinstance(node.data, list | dict):
+            return view.unread()
+        places = [name_key(group.node.data)] if group and not group.absent else []
+        return view.holding(self.named(model, name_key(node.data), view.at, *places))
+
+    def by_id(self, view: View, model: type[d.Resource] = d.Resource) -> Setting:
+        data = view.node.data
+        if data in (None, ""):
+            return view.holding(None)
+        found: object = None
+        if isinstance(data, hcl.Reference):
+            found = self._referred(data, model)
+        elif isinstance(data, hcl.Template):
+            found = self._beneath(data)
+        elif isinstance(data, str) and not view.node.sensitive:
+            found = self._identified(data, model, view.at)
+        return view.holding(found if isinstance(found, model | Unknown) else unknown_of(view.node))
+
+    def required(self, view: View, model: type[d.Resource] = d.Resource) -> Setting:
+        return self.by_id(view, model).otherwise(Unknown("a required value is missing"))
+
+    def _referred(self, reference: hcl.Reference, model: type[d.Resource]) -> d.Resource | None:
+        instance, is_id = reference.instance, reference.path in _ID_ATTRIBUTES
+        if instance in self.by_instance:
+            # A workspace is also named by its customer ID.
+            return self.by_instance[instance] if is_id or model is d.Workspace else None
+        if is_id and instance.mode == "managed" and instance.type.startswith("azurerm_"):
+            # An association has the ID of its subnet.
+            if instance.type.startswith("azurerm_subnet_") and instance.type.endswith("_association"):
+                subnet = instance.body["subnet_id"].data
+                return self.by_instance.get(subnet.instance) if isinstance(subnet, hcl.Reference) else None
+            return None if instance.type == "azurerm_management_group" else self.foreign(instance.address)
+        return None
+
+    def _beneath(self, template: hcl.Template) -> object:
+        """An ID that is built on another resource's."""
+        head, *rest = template.parts
+        if not isinstance(head, hcl.Reference) or len(rest) != 1 or not isinstance(tail := rest[0], str):
+            return None
+        parent = self._referred(head, d.Resource)
+        if isinstance(parent, d.Network) and (match := re.fullmatch(r"/subnets/([^/]+)", tail)):
+            subnets = self.find(d.Subnet, name_key(match[1]))
+            return next((item for item in subnets if isinstance(item, d.Subnet) and item.network is parent), None)
+        return parent if isinstance(parent, d.StorageAccount | d.Vault) else None
+
+    def _identified(self, text: str, model: type[d.Resource], at: Origin) -> object:
+        if not (parsed := parse_id(text)):
+            return None
+        if not (kind := self._kinds.get(parsed.type.lower())):
+            return None if parsed.type.lower().startswith(ids.VAULT.lower()) else self.foreign(text)
+        if not issubclass(kind.model, model):
+            return None
+        places = [name_key(name) for name in (parsed.group, *parsed.names[:-1])] if parsed.names else []
+        found = self.named(kind.model, name_key(parsed.name), at, *places)
+        if isinstance(found, d.Resource) and found.existing:
+            found.id = found.id or parsed._replace(type=kind.arm)
+        return found
+
+    def foreign(self, name: str) -> d.Foreign:
+        return self._foreign.setdefault(name, d.Foreign(name=name, existing=True))
+
+    def attribute(self, node: hcl.Node) -> Attribute | None:
+        """What Azure reports about one of the resources, in no provider's spelling."""
+        if not isinstance(reference := node.data, hcl.Reference) or not reference.path:
+            return None
+        instance, name = reference.instance, _ATTRIBUTES.get(str(reference.path[-1]))
+        if instance.type == "azapi_resource_action" and "passwords" in reference.path:
+            target = instance.body["resource_id"].data
+            instance, name = target.instance if isinstance(target, hcl.Reference) else instance, "admin_password"
+        resource = self.by_instance.get(instance)
+        return Attribute(resource, name) if resource and name else None
+
+    def conceal(self, node: hcl.Node) -> None:
+        self.concealed.add(node.where)
+
+
+def _differ(one: NameKey, other: NameKey) -> bool:
+    return is_plain(one) and is_plain(other) and one != other
+
+
+def parse_id(text: str) -> ids.ResourceId | None:
+    if not (match := _ID.fullmatch(text)):
+        return None
+    subscription, group, namespace, path = match.groups("")
+    steps = path.split("/")[1:]
+    kind = "/".join([namespace, *steps[::2]]) if namespace else ids.RESOURCE_GROUP
+    return ids.ResourceId(kind, subscription.lower(), group, tuple(steps[1::2]))
+
+
+def elsewhere(resource: d.Resource) -> d.Resource:
+    """Marks a resource as made elsewhere, which is why its settings are unknown."""
+    resource.existing = True
+    unseen = Unknown(f"{resource.address or 'the ' + resource.title} is made elsewhere")
+    for name, value in resource.settings():
+        if value is UNKNOWN:
+            setattr(resource, name, unseen)
+    return resource

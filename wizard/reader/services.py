@@ -1,0 +1,160 @@
+"""Environments, and what workloads lean on: registries, roles, vaults, logs and storage."""
+
+import re
+
+from wizard import deployment as d
+from wizard import hcl
+from wizard.azure import limits, roles
+from wizard.deployment.values import Unknown
+from wizard.reader import access
+from wizard.reader.links import name_key
+from wizard.reader.views import Setting, Settings, View, unknown_of
+
+_ROLES = {name.lower(): name for name in roles.WELL_KNOWN}
+_ROLES_BY_ID = {role_id: name for name, role_id in roles.IDS.items()}
+_GUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.I)
+
+
+def _switch(view: View, on: str, default: bool | None) -> Setting:
+    """A setting that azurerm has as a flag and Azure as a word."""
+    return view.word().map(lambda text: text.lower() in ("true", on.lower())).otherwise(default)
+
+
+def environment(view: View) -> Settings:
+    links, network = view.links, view["| properties.vnetConfiguration"] if view.azapi else view
+    workspace = view[
+        "log_analytics_workspace_id | properties.appLogsConfiguration.logAnalyticsConfiguration.customerId"
+    ]
+    return {
+        "subnet": links.by_id(network["infrastructure_subnet_id | infrastructureSubnetId"], d.Subnet),
+        "internal": network["internal_load_balancer_enabled | internal"].flag(),
+        "platform_cidr": network["| platformReservedCidr"].cidr(),
+        "platform_dns": network["| platformReservedDnsIP"].word(),
+        "docker_cidr": network["| dockerBridgeCidr"].cidr(),
+        "public_access": _switch(view["public_network_access | properties.publicNetworkAccess"], "Enabled", None),
+        "zone_redundant": view["zone_redundancy_enabled | properties.zoneRedundant"].flag(),
+        "profiles": view["workload_profile | properties.workloadProfiles"].each(_profile),
+        "workspace": links.by_id(workspace, d.Workspace),
+        "dapr_insights": view[
+            "dapr_application_insights_connection_string | properties.daprAIConnectionString"
+        ].secret(),
+        "identities": access.identities(view),
+        "ingress_profile": view["| properties.ingressConfiguration.workloadProfileName"].word(),
+    }
+
+
+def _profile(view: View) -> d.Profile:
+    return view.make(
+        d.Profile,
+        name=view["name"].required(),
+        sku=view["workload_profile_type | workloadProfileType"].required(),
+        min_nodes=view["minimum_count | minimumCount"].integer(),
+        max_nodes=view["maximum_count | maximumCount"].integer(),
+    )
+
+
+def storage(view: View) -> Settings:
+    links, files = view.links, view["| properties.azureFile, properties.nfsAzureFile"] if view.azapi else view
+    files["access_key | accountKey"].secret()
+    server = view["nfs_server_url | properties.nfsAzureFile.server"]
+    host = server.word()
+    account = host.map(lambda text: links.named(d.StorageAccount, name_key(text.partition(".")[0]), server.at))
+    nfs = host.map(bool).otherwise(False)
+    return {
+        "environment": links.required(view["container_app_environment_id | parent_id"], d.Environment),
+        "share": links.by_name(files["share_name | shareName"], d.Share)
+        if nfs.value is False
+        else nfs._replace(value=None),
+        "read_only": files["access_mode | accessMode"].choice("ReadWrite", "ReadOnly").map("ReadOnly".__eq__),
+        "nfs": nfs._replace(value=True) if isinstance(server.node.data, hcl.Template) else nfs,
+        "nfs_account": account,
+    }
+
+
+def workspace(view: View) -> Settings:
+    retention = view["retention_in_days | properties.retentionInDays"].integer(limits.RETENTION_DAYS[0])
+    # Azure has periods of its own for old tiers, which azurerm does not pass on.
+    if view.azapi and isinstance(retention.value, int) and retention.value < limits.RETENTION_DAYS[0]:
+        retention = retention._replace(value=Unknown("the shortest period depends on the workspace's tier"))
+    return {"retention_days": retention}
+
+
+def registry(view: View) -> Settings:
+    arm_tokens = view[
+        "azuread_authentication_as_arm_policy_enabled | properties.policies.azureADAuthenticationAsArmPolicy.status"
+    ]
+    mode = view["role_assignment_mode | properties.roleAssignmentMode"]
+    bypass = view["network_rule_bypass_option | properties.networkRuleBypassOptions"]
+    return {
+        "sku": view["sku | sku.name"].required(),
+        "public": _switch(view["public_network_access_enabled | properties.publicNetworkAccess"], "Enabled", True),
+        "admin": view["admin_enabled | properties.adminUserEnabled"].flag(),
+        "abac": _switch(mode, "AbacRepositoryPermissions", False),
+        "arm_tokens": _switch(arm_tokens, "enabled", True),
+        "anonymous_pull": view["anonymous_pull_enabled | properties.anonymousPullEnabled"].flag(),
+        "trusted_services": _switch(bypass, "AzureServices", True),
+    }
+
+
+def vault(view: View) -> Settings:
+    rbac = view["rbac_authorization_enabled, enable_rbac_authorization | properties.enableRbacAuthorization"]
+    return {"rbac": rbac.flag()}
+
+
+def storage_account(view: View) -> Settings:
+    only = view["https_traffic_only_enabled, enable_https_traffic_only | properties.supportsHttpsTrafficOnly"]
+    return {"https_only": only.flag(True)}
+
+
+def share(view: View) -> Settings:
+    account = view.links.by_id(view["storage_account_id | parent_id"], d.StorageAccount)
+    if not account.stated:
+        account = view.links.by_name(view["storage_account_name |"], d.StorageAccount)
+    return {
+        "account": account.otherwise(Unknown("its account is not given")),
+        "quota": view["quota | properties.shareQuota"].integer(limits.SHARE_QUOTA[1]),
+    }
+
+
+def role(view: View) -> Settings:
+    scope, holder = view["scope | parent_id"], view["principal_id | properties.principalId"]
+    reference = holder.node.data if isinstance(holder.node.data, hcl.Reference) else None
+    principal = _principal(holder)
+    by_client_id = isinstance(principal, d.Identity) and reference and reference.path[-1] in ("client_id", "clientId")
+    secret = access.vault_of(scope.node.data.instance, scope) if isinstance(scope.node.data, hcl.Reference) else None
+    return {
+        "scope": secret or view.links.required(scope),
+        "role": _role_name(view),
+        "principal": holder.holding(principal),
+        "by_client_id": holder.holding(bool(by_client_id)),
+    }
+
+
+def _principal(view: View) -> d.Resource | Unknown:
+    data = view.node.data
+    if isinstance(data, hcl.Reference) and data.path:
+        instance, own = data.instance, data.path[0] == "identity"
+        resource = view.links.by_instance.get(instance)
+        if isinstance(resource, d.Identity) or (resource and own):
+            return resource
+        if own or instance.type.endswith("_client_config"):
+            return view.links.foreign(instance.address)
+    elif isinstance(data, str) and not view.node.sensitive and _GUID.fullmatch(data):
+        return view.links.foreign(data)
+    return unknown_of(view.node)
+
+
+def _role_name(view: View) -> Setting:
+    named = view["role_definition_name |"].word()
+    if named.value is not None:
+        return named.map(lambda name: _ROLES.get(name.lower(), name))
+    by_id = view["role_definition_id | properties.roleDefinitionId"]
+    data = by_id.node.data
+    if isinstance(data, hcl.Template):
+        data = data.parts[-1]
+    if isinstance(data, hcl.Reference) and data.instance.type == "azurerm_role_definition":
+        name = data.instance.body["name"].data if data.instance.mode == "data" else None
+        found = _ROLES.get(name.lower()) if isinstance(name, str) else None
+    else:
+        found = _ROLES_BY_ID.get(data.rpartition("/")[2].lower()) if isinstance(data, str) else None
+    return by_id.holding(found or Unknown("the role is given by an ID that is not known here"))

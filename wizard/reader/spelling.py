@@ -1,0 +1,40 @@
+"""azurerm's blocks as they are written, for the rules that are about that provider."""
+
+from fractions import Fraction
+from typing import Any
+
+from wizard import hcl
+from wizard.azure import azurerm
+from wizard.deployment import Written
+from wizard.deployment.values import Origin
+from wizard.reader.blocks import silenced
+from wizard.reader.kinds import BY_TYPE
+from wizard.reader.views import origin, unknown_of
+
+
+def written(instance: hcl.Instance) -> Written | None:
+    kind = "provider" if instance.mode == "provider" else instance.type.removeprefix("azurerm_")
+    wanted = instance.type in BY_TYPE or kind in azurerm.REMOVED_IN_5
+    if not wanted or instance.mode == "data" or not instance.type.startswith("azurerm"):
+        return None
+    if not isinstance(block := _plain(instance.body), Written):
+        return None
+    block.type, block.address, block.certain = kind, instance.address, instance.certain
+    block.silenced, block.ignored = silenced(instance), instance.ignore_changes
+    block.spelled = {
+        name: Origin(file=instance.where.file, line=line) for name, line in instance.argument_lines.items()
+    }
+    return block
+
+
+def _plain(node: hcl.Node) -> Any:
+    data = node.data
+    if isinstance(data, hcl.Unknown) or (node.marked and data is not None):
+        return unknown_of(node)
+    if isinstance(data, list):
+        return [_plain(item) for item in data]
+    if isinstance(data, dict):
+        origins = {name: origin(item.where) for name, item in data.items()}
+        values = {name: _plain(item) for name, item in data.items() if item.data is not None}
+        return Written(at=origin(node.where), origins=origins, spelled=origins, values=values)
+    return float(data) if isinstance(data, Fraction) else data

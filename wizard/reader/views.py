@@ -1,0 +1,284 @@
+"""Evaluated Terraform, read setting by setting.
+
+A path gives both providers' spellings, as in `"min_replicas | scale.minReplicas"`, or one that they share. A side
+may be empty, or list alternatives with commas. A step into one of azurerm's single blocks needs no index.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cache
+from ipaddress import IPv4Network
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypeVar
+
+from wizard import hcl
+from wizard.deployment import Node
+from wizard.deployment.values import Malformed, Origin, Partly, Sensitive, Unknown, Variable
+from wizard.wording import closest, listing
+
+if TYPE_CHECKING:
+    from wizard.reader.links import Links
+
+_N = TypeVar("_N", bound=Node)
+_DECIMAL = re.compile(r"-?(?:[0-9]{1,30}\.?[0-9]{0,30}|\.[0-9]{1,30})")
+# Other attributes that the configuration leaves unset may well be null.
+_NEVER_NULL = {"id", "versionless_id", "principal_id", "name", "primary_access_key", "result"}
+
+
+class Setting(NamedTuple):
+    value: Any
+    at: Origin
+    stated: bool = True
+    """False if it is only a default."""
+
+    def map(self, change: Callable[[Any], Any]) -> Setting:
+        """Changes the value, if there is one and it is known."""
+        absent = self.value is None or isinstance(self.value, Unknown)
+        return self if absent else self._replace(value=change(self.value))
+
+    def otherwise(self, default: Any) -> Setting:
+        return self._replace(value=default) if self.value is None else self
+
+
+Settings: TypeAlias = dict[str, Setting]
+
+
+@dataclass
+class Context:
+    """What the views of one resource share."""
+
+    azapi: bool
+    links: Links
+    malformed: list[Malformed] = field(default_factory=list)
+
+
+def origin(where: hcl.Location) -> Origin:
+    return Origin(file=where.file, line=where.line)
+
+
+def settle(part: _N, settings: Settings) -> _N:
+    for name, setting in settings.items():
+        setattr(part, name, setting.value)
+        part.origins[name] = setting.at
+    return part
+
+
+def unknown_of(node: hcl.Node) -> Unknown:
+    data = node.data
+    if node.sensitive and isinstance(data, hcl.Unset):
+        return Variable(data.name, "")
+    if node.sensitive:
+        return Sensitive("the value is sensitive", given=isinstance(data, hcl.Template) or (node.known and data != ""))
+    if isinstance(data, hcl.Template):
+        return partly(data.parts)
+    if isinstance(data, hcl.Reference):
+        return Unknown(data.reason, given=bool(data.path) and data.path[-1] in _NEVER_NULL)
+    return Unknown(data.reason if isinstance(data, hcl.Unknown) else "the value is of an unexpected type")
+
+
+def partly(parts: Sequence[str | hcl.Unknown]) -> Partly:
+    pieces = [""]
+    for part in parts:
+        if isinstance(part, str):
+            pieces[-1] = part
+        elif pieces[-1] or len(pieces) == 1:
+            pieces.append("")
+    return Partly(hcl.Template(parts).reason, tuple(pieces))
+
+
+@cache
+def _routes(path: str, azapi: bool) -> list[list[str]]:
+    side = path.split("|")[-1 if azapi else 0]
+    return [route.strip().split(".") for route in side.split(",") if route.strip()]
+
+
+class View:
+    __slots__ = ("context", "node")
+
+    def __init__(self, node: hcl.Node, context: Context) -> None:
+        self.node = node
+        self.context = context
+
+    def __getitem__(self, path: str) -> View:
+        found = hcl.Node(None, self.node.where)
+        for number, route in enumerate(_routes(path, self.context.azapi)):
+            node = self.node
+            for step in route:
+                node = self._step(node, step)
+            if number == 0 or node.data not in (None, []):
+                found = node
+            if found.data not in (None, []):
+                break
+        return View(found, self.context)
+
+    def _step(self, node: hcl.Node, name: str) -> hcl.Node:
+        if isinstance(node.data, list):
+            node = node[0]
+        data = node.data
+        if isinstance(data, dict):
+            if name not in data and self.context.azapi:
+                # Azure takes its property names in any letter case.
+                name = next((key for key in data if key.lower() == name.lower()), name)
+        elif data is not None and not isinstance(data, hcl.Unknown):
+            return hcl.Node(hcl.Unknown("the value is of an unexpected type"), node.where)
+        return node[name]
+
+    @property
+    def azapi(self) -> bool:
+        return self.context.azapi
+
+    @property
+    def links(self) -> Links:
+        return self.context.links
+
+    @property
+    def at(self) -> Origin:
+        return origin(self.node.where)
+
+    @property
+    def absent(self) -> bool:
+        return self.node.data in (None, [])
+
+    @property
+    def unknown(self) -> bool:
+        return isinstance(self.node.data, hcl.Unknown)
+
+    def holding(self, value: Any) -> Setting:
+        return Setting(value, self.at, not self.absent)
+
+    def unread(self) -> Setting:
+        return self.holding(self.links.attribute(self.node) or unknown_of(self.node))
+
+    def malformed(self, text: str, expected: str, example: str) -> Unknown:
+        self.context.malformed.append(Malformed(self.at, text, expected, example))
+        return Unknown(f"the value is not {expected}", given=True)
+
+    def _scalar(self, convert: Callable[[Any], Any], default: Any) -> Setting:
+        data = self.node.data
+        if data is None:
+            return self.holding(default)
+        usable = not self.node.sensitive and not isinstance(data, hcl.Unknown | list | dict)
+        value = convert(data) if usable else None
+        return self.unread() if value is None else self.holding(value)
+
+    def text(self, default: str | None = None) -> Setting:
+        return self._scalar(_as_text, default)
+
+    def word(self, default: str | None = None) -> Setting:
+        """Text for which empty means absent."""
+        return self.text().map(lambda text: text or None).otherwise(default)
+
+    def required(self) -> Setting:
+        return self.text().otherwise(Unknown("a required value is missing"))
+
+    def number(self, default: float | None = None) -> Setting:
+        return self._scalar(_as_number, default)
+
+    def integer(self, default: int | Unknown | None = None) -> Setting:
+        return self._scalar(_as_integer, default)
+
+    def flag(self, default: bool | None = False) -> Setting:
+        return self._scalar(lambda data: {"true": True, "false": False}.get(_as_text(data)), default)
+
+    def choice(self, *options: str, default: str | None = None, closed: bool = False) -> Setting:
+        """In the letter case of `options`, which azurerm insists on. Azure's own lists grow, unless `closed`."""
+
+        def chosen(text: str) -> str | Unknown:
+            match = next((option for option in options if option.lower() == text.lower()), None)
+            if self.azapi and (match or not closed):
+                return match or Unknown("the value is not one that is known here")
+            if match != text:
+                fault = self.malformed(text, listing(options, "or"), match or closest(text, options) or options[0])
+            return match or fault
+
+        return self.word().map(chosen).otherwise(default or Unknown("a required value is missing"))
+
+    def cidr(self) -> Setting:
+        def network(text: str) -> IPv4Network | Unknown:
+            if ":" in text:
+                return Unknown("the range is IPv6")
+            try:
+                loose = IPv4Network(text, strict=False)
+            except ValueError:
+                return self.malformed(text, "an address range", "10.0.0.0/24")
+            return loose if str(loose) == text else self.malformed(text, "the start of a range", str(loose))
+
+        return self.text().map(network)
+
+    def items(self) -> list[View] | None:
+        """None unless it is a list, or absent."""
+        elements = self.node.elements()
+        return None if elements is None else [View(item, self.context) for item in elements if item.data is not None]
+
+    def each(self, read: Callable[[View], Any]) -> Setting:
+        items = self.items()
+        return self.unread() if items is None else self.holding([read(item) for item in items])
+
+    def all_known(self, read: Callable[[View], Setting]) -> Setting:
+        """A list that is unknown if any item is."""
+        listed = self.each(lambda item: read(item).value)
+        return listed.map(lambda values: next((item for item in values if isinstance(item, Unknown)), values))
+
+    def texts(self) -> Setting:
+        return self.all_known(View.text)
+
+    def entries(self) -> dict[str, View] | None:
+        """None unless it is a mapping whose keys may be shown, or absent."""
+        entries = None if self.node.marked and self.node.data else self.node.entries()
+        return None if entries is None else {key: View(item, self.context) for key, item in entries.items()}
+
+    def mapping(self) -> Setting:
+        if (entries := self.entries()) is None:
+            return self.unread()
+        return self.holding({key: item.text().value for key, item in entries.items() if not item.absent})
+
+    def block(self, read: Callable[[View], Any]) -> Setting:
+        """For a block or an object that may be left out."""
+        if self.absent or self.unknown:
+            return self.holding(None) if self.absent else self.unread()
+        return self.holding(read(View(self.node[0], self.context) if isinstance(self.node.data, list) else self))
+
+    def secret(self) -> Setting:
+        """A value that is never kept, and whose line is never shown."""
+        self.links.conceal(self.node)
+        return self.text().map(lambda text: text and Sensitive("the value is a secret", given=True))
+
+    def make(self, kind: type[_N], /, **settings: Setting) -> _N:
+        values: dict[str, Any] = {name: setting.value for name, setting in settings.items()}
+        return kind(at=self.at, origins={name: setting.at for name, setting in settings.items()}, **values)
+
+
+def joined(*lists: Setting) -> Setting:
+    """Several lists as one, which is unknown if any is."""
+    if unknown := next((item for item in lists if isinstance(item.value, Unknown)), None):
+        return unknown
+    stated = [item for item in lists if item.stated]
+    return Setting([value for item in lists for value in item.value], (stated or lists)[0].at, bool(stated))
+
+
+def _as_text(data: Any) -> str:
+    if isinstance(data, bool):
+        return str(data).lower()
+    return f"{float(data):.15g}" if isinstance(data, Fraction) else str(data)
+
+
+def _as_number(data: Any) -> float | None:
+    usable = _DECIMAL.fullmatch(data) if isinstance(data, str) else not isinstance(data, bool)
+    return float(data) if usable else None
+
+
+def _as_integer(data: Any) -> int | None:
+    number = _as_number(data)
+    return int(number) if number is not None and number.is_integer() else None
+
+
+def gibibytes(view: View) -> Setting:
+    def amount(text: str) -> float | Unknown:
+        if text.endswith("Gi") and (number := _as_number(text[:-2])) is not None:
+            return number
+        return view.malformed(text, "an amount of memory in Gi", "0.5Gi")
+
+    return view.word().map(amount)

@@ -1,0 +1,28 @@
+"""Rules that are judged while Terraform is read, listed here so that they can be explained and ignored."""
+
+from wizard.azure import sources
+from wizard.rules.engine import RULES, Rule
+
+_TOPIC = "Reading Terraform"
+SYNTAX = Rule(
+    "syntax",
+    _TOPIC,
+    "Every file can be parsed, and declares each thing once.",
+    "Terraform refuses the folder otherwise. The other files are still checked.",
+    sources.TERRAFORM_SYNTAX,
+)
+NOT_READ = Rule(
+    "not-read",
+    _TOPIC,
+    "The configuration has no cycle, and stays within the limits on size and work.",
+    "What lies beyond a limit is not checked, so the result would look better than it is.",
+    sources.TERRAFORM_SYNTAX,
+)
+READ_BACK = Rule(
+    "read-back",
+    _TOPIC,
+    "Generated files, read like anybody else's, describe the deployment that was planned.",
+    "A difference is a fault in aca-wizard's templates, so nothing is written.",
+    sources.TERRAFORM_SYNTAX,
+)
+RULES.update((rule.id, rule) for rule in (SYNTAX, NOT_READ, READ_BACK))
