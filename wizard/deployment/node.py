@@ -9,7 +9,7 @@ from typing import Any, ClassVar, TypeVar, dataclass_transform
 
 from wizard.azure import names
 from wizard.azure.ids import ResourceId
-from wizard.deployment.values import Malformed, Maybe, Origin, Unique
+from wizard.deployment.values import Malformed, Maybe, Origin, Partly, Unique
 
 _Class = TypeVar("_Class", bound=type)
 
@@ -89,7 +89,7 @@ class Resource(Node):
     @property
     def title(self) -> str:
         name = self.name
-        return f"{self.NOUN} {name}" if isinstance(name, str | Unique) else self.NOUN
+        return f"{self.NOUN} {name}" if isinstance(name, str | Unique | Partly) else self.NOUN
 
 
 @node

@@ -142,7 +142,8 @@ def role_missing(workload: Workload, deployment: Deployment) -> Findings:
     Without the role the workload cannot start. It may be granted elsewhere, so this only warns.
     """
     for identity, target, at in _by_role(workload):
-        if _grants(identity, target, deployment):
+        # Said on the identity, it holds for all that use it.
+        if _grants(identity, target, deployment) or "role-missing" in identity.silenced:
             continue
         if identity.existing:
             raise NotKnown(f"the roles of the {identity.title} are granted elsewhere")
