@@ -5,6 +5,7 @@ import pytest
 from tests.support import schemas, terraform
 from tests.support.combinations import AZAPI_COMBINATIONS, COMBINATIONS
 from tests.support.samples import AZAPI_ONLY, SAMPLES, files_of, in_every_dialect
+from wizard.output.renderer import TEST_FILE
 
 EVERYTHING = in_every_dialect(SAMPLES | COMBINATIONS | AZAPI_COMBINATIONS, AZAPI_ONLY | set(AZAPI_COMBINATIONS))
 
@@ -30,7 +31,10 @@ WITH_A_PROVIDER = [
 @pytest.mark.parametrize(("data", "dialect"), WITH_A_PROVIDER)
 def test_terraform_validates_it_and_its_own_test_passes(data, dialect, tmp_path):
     terraform.need_provider(dialect)
-    terraform.write(tmp_path, files_of(data, dialect))
+    files = files_of(data, dialect)
+    terraform.write(tmp_path, files)
+    if "command = plan" in files[TEST_FILE]:
+        terraform.write(tmp_path, {"tests/applied.tftest.hcl": files[TEST_FILE].replace("command = plan", "")})
 
     terraform.validate(tmp_path)
     terraform.run_tests(tmp_path)

@@ -5,6 +5,7 @@ from ipaddress import IPv4Network
 from typing import Any, Literal, NamedTuple
 
 from wizard import deployment as d
+from wizard.azure.updates import FIXED_IN_A_GROUP
 from wizard.deployment.compare import Difference, differences, key
 from wizard.deployment.values import Unique, Variable
 from wizard.wording import count, listing, printable
@@ -12,8 +13,6 @@ from wizard.wording import count, listing, printable
 Action = Literal["replace", "destroy", "add", "change", "move"]
 _ORDER: tuple[Action, ...] = ("replace", "destroy", "add", "change", "move")
 _ALWAYS_FIXED = ("name", "group", "location")
-# azurerm replaces a container group for any change. Azure itself does so only for these.
-_FIXED_IN_A_GROUP = {*_ALWAYS_FIXED, "reach", "subnet", "restart_policy", "cpu", "memory"}
 _LOSSES = {d.Registry: "its images", d.Share: "its files", d.Workspace: "its logs", d.PublicIp: "its address"}
 _MOST_REASONS = 4
 
@@ -74,7 +73,7 @@ class _Comparison:
         fixed = (*_ALWAYS_FIXED, *resource.FIXED)
         forcing = [item for item in self.changes[key(resource)] if item.path[0] in fixed]
         if isinstance(resource, d.ContainerGroup) and self.provider == "azapi":
-            forcing = [item for item in forcing if item.path[-1] in _FIXED_IN_A_GROUP and "env" not in item.path]
+            forcing = [item for item in forcing if item.path[0] in _ALWAYS_FIXED or item.path[-1] in FIXED_IN_A_GROUP]
         if isinstance(resource, d.Subnet):
             forcing = [item for item in forcing if item.path != ("name",)] or forcing
         if forcing:

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 
 from wizard import deployment as d
-from wizard.azure import limits
+from wizard.azure import images, limits
 from wizard.deployment import sizing
 from wizard.deployment.values import seen
 from wizard.output.dialect import Azapi, Dialect
 from wizard.output.preconditions import Condition
+from wizard.output.quoting import quote
 
 # Each path with azurerm, and under azapi's `body.properties`.
 _PATHS = {
@@ -31,13 +32,15 @@ def assertions(tf: Dialect, placeholder: bool) -> Iterator[Condition]:
     workloads = sorted(tf.deployment.all(d.Workload), key=lambda workload: workload.label)
     for workload in workloads:
         main = seen(workload.containers)[0]
-        if "image" in main.until_pushed and (placeholder or not getattr(workload, "pipeline_owns_image", False)):
-            image = read(workload, "image" if isinstance(workload, d.Hosted) else "group_image")
-            inside = f"startswith({image}, {tf.attribute(main.registry or workload, 'login_server')})"
-            if placeholder:
-                yield Condition(f"!{inside}", f"{workload.name} cannot pull from a registry that is still empty.")
-            else:
-                yield Condition(inside, f"{workload.name} must leave its placeholder once the images are pushed.")
+        if "image" not in main.until_pushed:
+            continue
+        image = read(workload, "image" if isinstance(workload, d.Hosted) else "group_image")
+        public = f"startswith({image}, {quote(images.host(main.until_pushed['image']) + '/')})"
+        if placeholder:
+            yield Condition(public, f"{workload.name} cannot pull from a registry that is still empty.")
+        # With azapi the test only plans, and the registry's host is not known then.
+        elif not isinstance(tf, Azapi) and not getattr(workload, "pipeline_owns_image", False):
+            yield Condition(f"!{public}", f"{workload.name} must leave its placeholder once the images are pushed.")
     if not placeholder:
         for environment in tf.deployment.all(d.Environment):
             subnet = environment.subnet

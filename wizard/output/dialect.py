@@ -4,6 +4,7 @@ from ipaddress import IPv4Network
 from typing import Any
 
 from wizard import deployment as d
+from wizard.azure.updates import FIXED_IN_A_GROUP
 from wizard.deployment.values import Attribute, Unique, Unknown, Variable, gib, seen
 from wizard.output import quoting
 from wizard.output.kinds import KINDS, REPORTED, reported
@@ -234,10 +235,12 @@ class Azapi(Dialect):
     def replace_triggers(self, resource: d.Resource) -> str:
         """The values that Azure will not change in place."""
         if isinstance(resource, d.ContainerGroup):
-            sizes = [size for item in seen(resource.containers) for size in (item.cpu, item.memory)]
-            return self.hcl([resource.reach, resource.subnet, resource.restart_policy, *sizes])
+            [container] = seen(resource.containers)
+            return self.hcl(
+                {name: getattr(resource, name, None) or getattr(container, name, None) for name in FIXED_IN_A_GROUP}
+            )
         parent = KINDS[type(resource)].parent
-        return self.hcl([getattr(resource, name) for name in resource.FIXED if name != parent])
+        return self.hcl({name: getattr(resource, name) for name in resource.FIXED if name != parent})
 
     def role_definition(self, role: d.RoleAssignment, role_id: str) -> Code:
         scope = role.scope.id if isinstance(role.scope, d.Resource) else None
