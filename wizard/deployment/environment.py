@@ -46,6 +46,8 @@ class Environment(Resource):
     dapr_insights: Maybe[str] | None = UNKNOWN
     expected_internal: bool | None = field(default=None, metadata=NOT_A_SETTING)
     """What the apps' reach takes an existing environment to be. Terraform checks it while planning."""
+    scripted: bool = field(default=False, metadata=NOT_A_SETTING)
+    """Whether a provisioner runs between it and a workload, and so may add profiles or storages."""
     identities: Maybe[list[Maybe[Principal]]] = field(default_factory=list, metadata=NOT_A_SETTING)
     """Its workloads may pull images with these too."""
     ingress_profile: Maybe[str] | None = field(default=None, metadata=NOT_A_SETTING)

@@ -62,6 +62,10 @@ class Instance:
                     paths.append(path_text(constant_path(item)).removeprefix("."))
         return ["all" if path == "*" else path for path in paths if path]
 
+    @property
+    def runs_commands(self) -> bool:
+        return any(block.type == "provisioner" for block in self._declaration.block.body.blocks)
+
     @cached_property
     def comments(self) -> list[str]:
         """Those directly above the block and inside it, without their markers."""

@@ -1,5 +1,6 @@
 """Checks a folder of Terraform, whoever wrote it."""
 
+import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,6 +11,10 @@ from wizard.deployment.findings import Finding, Unchecked, error, warning
 from wizard.deployment.values import Origin
 from wizard.reader import read
 from wizard.rules.reading import NOT_READ, SYNTAX
+
+_SETS_A_SECRET = re.compile(
+    r'(password|passwd|secret|token|key|connection_?string)"?\s*[=:]\s*"|sensitive\(', re.IGNORECASE
+)
 
 
 @dataclass(frozen=True)
@@ -34,7 +39,7 @@ class Inspection:
         line = "" if where in self._concealed else self._configuration.line(where)
         # In a file of values, a secret that no resource here uses may stand beside the value at fault.
         crowded = not at.file.endswith(".tf") and line.count("=") + line.count('":') > 1
-        return "" if crowded else line
+        return "" if crowded or _SETS_A_SECRET.search(line) else line
 
 
 def inspect(

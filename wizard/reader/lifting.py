@@ -62,6 +62,7 @@ def _read(configuration: hcl.Configuration) -> Reading:
     )
     instances = {resource: block.instance for resource, (block, _, _) in views.items()}
     _order(deployment, instances)
+    _note_scripts(deployment, instances, [item for item in configuration.instances if item.runs_commands])
     gaps = [Unchecked(gap.subject, gap.reason, origin(gap.where)) for gap in configuration.gaps]
     return Reading(deployment, instances, gaps + hidden, links.concealed)
 
@@ -160,3 +161,16 @@ def _order(deployment: d.Deployment, instances: dict[d.Resource, hcl.Instance]) 
             for role in deployment.linked(d.RoleAssignment, "principal", identity)
             if instances[workload].depends_on(instances[role])
         ]
+
+
+def _note_scripts(
+    deployment: d.Deployment, instances: dict[d.Resource, hcl.Instance], scripts: list[hcl.Instance]
+) -> None:
+    for environment in deployment.all(d.Environment):
+        if not environment.existing:
+            own, hosted = instances[environment], deployment.hosted_in(environment)
+            environment.scripted = any(
+                script is own or any(instances[workload].depends_on(script) for workload in hosted)
+                for script in scripts
+                if script is own or script.depends_on(own)
+            )

@@ -105,7 +105,9 @@ class Links:
         elif isinstance(data, hcl.Template):
             found = self._beneath(data)
         elif isinstance(data, str) and not view.node.sensitive:
-            found = self._identified(data, model, view.at)
+            found = self._identified(data, model, view.at) or Unknown(
+                "the value is no ID that is known here", given=True
+            )
         return view.holding(found if isinstance(found, model | Unknown) else unknown_of(view.node))
 
     def required(self, view: View, model: type[d.Resource] = d.Resource) -> Setting:
@@ -163,7 +165,8 @@ class Links:
         return Attribute(resource, name) if resource and name else None
 
     def conceal(self, node: hcl.Node) -> None:
-        self.concealed.add(node.where)
+        if node.data is not None:
+            self.concealed.add(node.where)
 
 
 def _differ(one: NameKey, other: NameKey) -> bool:

@@ -64,7 +64,7 @@ def attach(blocks: Iterable[Block], links: Links, complete: bool) -> None:
     doubts = {} if complete else dict.fromkeys(PARTS.values(), Unknown("part of the configuration could not be read"))
     for block in blocks:
         part, view = PARTS[block.type or ""], View(block.content(), Context(block.azapi, links))
-        if block.azapi or (part.whole.endswith("_id") and "|" not in part.whole):
+        if block.azapi or "_name" not in part.whole:
             whole = links.required(view[part.whole], part.model).value
         else:
             whole = links.by_name(view[part.whole], part.model, view["resource_group_name"]).value
@@ -111,5 +111,7 @@ def update(block: Block, links: Links) -> None:
     changed = Unknown(f"{block.instance.address} changes it")
     for field, setting in kind.read(view).items():
         if setting.stated and field not in ("name", "network", "environment"):
+            # A workload has to start as it is first created, so only what it lacks is in doubt.
             for target in targets:
-                setattr(target, field, changed)
+                if not (isinstance(target, d.Workload) and getattr(target, field)):
+                    setattr(target, field, changed)

@@ -30,7 +30,7 @@ def environment(view: View) -> Settings:
         "internal": network["internal_load_balancer_enabled | internal"].flag(),
         "platform_cidr": network["| platformReservedCidr"].cidr(),
         "platform_dns": network["| platformReservedDnsIP"].word(),
-        "docker_cidr": network["| dockerBridgeCidr"].cidr(),
+        "docker_cidr": network["| dockerBridgeCidr"].cidr(strict=False),
         "public_access": _switch(view["public_network_access | properties.publicNetworkAccess"], "Enabled", None),
         "zone_redundant": view["zone_redundancy_enabled | properties.zoneRedundant"].flag(),
         "profiles": view["workload_profile | properties.workloadProfiles"].each(_profile),

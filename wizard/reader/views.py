@@ -101,6 +101,8 @@ class View:
     def __init__(self, node: hcl.Node, context: Context) -> None:
         self.node = node
         self.context = context
+        if node.marked:
+            context.links.conceal(node)
 
     def __getitem__(self, path: str) -> View:
         found = hcl.Node(None, self.node.where)
@@ -196,7 +198,9 @@ class View:
 
         return self.word().map(chosen).otherwise(default or Unknown("a required value is missing"))
 
-    def cidr(self) -> Setting:
+    def cidr(self, *, strict: bool = True) -> Setting:
+        """Unless `strict`, any address of the range may stand before the slash."""
+
         def network(text: str) -> IPv4Network | Unknown:
             if ":" in text:
                 return Unknown("the range is IPv6")
@@ -204,7 +208,8 @@ class View:
                 loose = IPv4Network(text, strict=False)
             except ValueError:
                 return self.malformed(text, "an address range", "10.0.0.0/24")
-            return loose if str(loose) == text else self.malformed(text, "the start of a range", str(loose))
+            exact = str(loose) == text or not strict
+            return loose if exact else self.malformed(text, "the start of a range", str(loose))
 
         return self.text().map(network)
 

@@ -5,7 +5,7 @@ from wizard.azure.skus import CONSUMPTION
 from wizard.deployment import App, Container, Deployment, Environment, Hosted, Ingress, Profile, ScaleRule
 from wizard.deployment.findings import Finding, error, warning
 from wizard.deployment.values import Origin, known, need, seen
-from wizard.rules.common import by_azurerm
+from wizard.rules.common import by_azurerm, ignores
 from wizard.rules.engine import Findings, Topic, also
 from wizard.wording import did_you_mean, shown
 
@@ -68,7 +68,7 @@ def implicit_consumption(environment: Environment, deployment: Deployment) -> Fi
 
     Otherwise azurerm shows a change on every plan, or hides a real one.
     """
-    if not by_azurerm(environment, deployment) or {"all", "workload_profile"} & set(environment.ignored):
+    if not by_azurerm(environment, deployment) or ignores(environment, "workload_profile"):
         return
     profiles = need(environment.profiles)
     if profiles and all(need(profile.sku).lower() != CONSUMPTION.lower() for profile in profiles):
@@ -79,7 +79,7 @@ def implicit_consumption(environment: Environment, deployment: Deployment) -> Fi
 
 @also("perpetual-diff", Hosted)
 def implicit_profile_name(workload: Hosted, deployment: Deployment) -> Findings:
-    if {"all", "workload_profile_name"} & set(workload.ignored):
+    if ignores(workload, "workload_profile_name"):
         return
     if workload.profile is None and by_azurerm(workload, deployment) and need(need(workload.environment).profiles):
         message = f"The {workload.title} names no profile, so Azure fills in Consumption and each plan shows a change."

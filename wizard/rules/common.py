@@ -46,6 +46,17 @@ def need_all_workloads(environment: Environment, deployment: Deployment) -> None
             raise NotKnown(f"the number of instances of {workload.address} is not known")
 
 
+def need_unscripted(environment: Environment) -> None:
+    """Before something is called missing from it."""
+    if environment.scripted:
+        raise NotKnown(f"a provisioner may add to the {environment.title}")
+
+
+def ignores(resource: Resource, *endings: str) -> bool:
+    """Whether a setting is in its ignore_changes."""
+    return any(path == "all" or path.endswith(endings) for path in resource.ignored)
+
+
 def own_subnet(environment: Maybe[Environment]) -> Subnet | None:
     return need(need(environment).subnet)
 

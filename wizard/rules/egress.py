@@ -19,15 +19,17 @@ _DELEGATIONS = (addresses.APPS_DELEGATION, addresses.GROUPS_DELEGATION)
 def nat_gateway_sku(subnet: Subnet, _: Deployment) -> Findings:
     """The NAT gateway of a subnet for Container Apps or container groups is of the Standard SKU.
 
-    StandardV2 cannot be attached to a subnet with either delegation.
+    StandardV2 is documented as unable to serve either delegation. That may have been lifted, so this only warns.
     """
     if (
         subnet.delegation in _DELEGATIONS
         and (gateway := need(subnet.nat_gateway))
         and need(gateway.sku) == "StandardV2"
     ):
-        message = f"The {gateway.title} is StandardV2, which cannot serve a subnet delegated to {subnet.delegation}."
-        yield about(gateway, error(gateway.origin("sku"), message, "Use the Standard SKU."))
+        message = (
+            f"The {gateway.title} is StandardV2, which is not supported on a subnet delegated to {subnet.delegation}."
+        )
+        yield about(gateway, warning(gateway.origin("sku"), message, "Use the Standard SKU."))
 
 
 @rule("nat-gateway-address", NatGateway, sources.NAT_GATEWAY)

@@ -37,7 +37,7 @@ def group_ports(group: ContainerGroup, _: Deployment) -> Findings:
     declared = [port for container in need(group.containers) for port in need(container.ports)]
     for port, _first in repeats(declared, _port_key):
         yield error(port.origin("number"), f"Port {port.number} is declared twice in the group.", "Declare it once.")
-    if (reach := need(group.reach)) == "None":
+    if (reach := need(group.reach)) == "None" or not group.containers:
         return
     ports = need(group.ports)
     if not ports:

@@ -150,7 +150,9 @@ def extra_ports(ingress: Ingress, _: Deployment) -> Findings:
     extras = need(ingress.extra_ports)
     if len(extras) > limits.MAX_EXTRA_PORTS:
         message = f"There are {len(extras)} extra ports, and an app may have {limits.MAX_EXTRA_PORTS}."
-        yield error(extras[limits.MAX_EXTRA_PORTS].at, message, "Remove some, or split the app.")
+        yield error(
+            extras[limits.MAX_EXTRA_PORTS].at, message, "Remove some, split the app, or ask Azure support for more."
+        )
     parts: list[Ingress | ExtraPort] = [ingress, *extras]
     for part, _first in repeats(parts, lambda part: part.port):
         yield error(part.origin("port"), f"Container port {part.port} is used twice.", "List each port once.")

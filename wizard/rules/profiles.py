@@ -4,8 +4,8 @@ from wizard.azure import limits, sources
 from wizard.azure.skus import CONSUMPTION, SKUS
 from wizard.deployment import App, Deployment, Environment, Hosted, Profile, packing
 from wizard.deployment.findings import advice, error, warning
-from wizard.deployment.values import gib, known, need
-from wizard.rules.common import by_azurerm, need_all_workloads, within
+from wizard.deployment.values import NotKnown, gib, known, need
+from wizard.rules.common import by_azurerm, ignores, need_all_workloads, need_unscripted, within
 from wizard.rules.engine import Findings, Topic
 from wizard.wording import count, did_you_mean, listing, shown
 
@@ -77,8 +77,12 @@ def profile_missing(workload: Hosted, _: Deployment) -> Findings:
     # Azure adds Consumption by itself.
     if name is None or name == CONSUMPTION:
         return
-    declared = [need(profile.name) for profile in need(need(workload.environment).profiles)]
+    environment = need(workload.environment)
+    declared = [need(profile.name) for profile in need(environment.profiles)]
     if name not in declared:
+        need_unscripted(environment)
+        if ignores(environment, "workload_profile", "workloadProfiles"):
+            raise NotKnown(f"the profiles of the {environment.title} are in ignore_changes, and may be added elsewhere")
         options = list(dict.fromkeys([CONSUMPTION, *declared]))
         message = f"The environment has no profile named {shown(name)}, only {listing(options)}."
         yield error(workload.origin("profile"), message, f"{did_you_mean(name, options)}Use one of these, or add it.")

@@ -4,13 +4,13 @@ from wizard.azure import limits, sources
 from wizard.deployment import App, Deployment, Ingress, Weight
 from wizard.deployment.findings import advice, error, warning
 from wizard.deployment.values import need, seen
-from wizard.rules.common import app_of, repeats, within
+from wizard.rules.common import app_of, ignores, repeats, within
 from wizard.rules.engine import Findings, Topic
 from wizard.wording import shown
 
 rule = Topic("Revisions").rule
 # With one of these in ignore_changes, Terraform does not send the suffix again.
-_FREEZING = ("all", "body", "template", "template[0]", "revision_suffix", "revisionSuffix")
+_FREEZING = ("body", "template", "template[0]", "revision_suffix", "revisionSuffix")
 
 
 @rule("traffic-total", Ingress, sources.TRAFFIC)
@@ -74,8 +74,7 @@ def revision_suffix_fixed(app: App, _: Deployment) -> Findings:
 
     A suffix can be used once in an app's life, so the next change with the same one is refused.
     """
-    frozen = any(path.endswith(_FREEZING) for path in app.ignored)
-    if isinstance(suffix := app.revision_suffix, str) and not frozen:
+    if isinstance(suffix := app.revision_suffix, str) and not ignores(app, *_FREEZING):
         weights = seen(app.ingress.traffic) if isinstance(app.ingress, Ingress) else []
         # Traffic that is steered by suffix needs one, and its owner has to change it anyway.
         verdict = advice if any(item.revision for item in weights) else warning

@@ -179,7 +179,9 @@ def subnet_shared(environment: Environment, deployment: Deployment) -> Findings:
     ]
     for other in others:
         message = f"The {other.title} is in the {subnet.title}, which the {environment.title} needs for itself."
-        yield about(other, error(other.origin("subnet"), message, "Give it a subnet of its own."))
+        # A Consumption-only environment's subnet has no delegation to keep a private endpoint out.
+        verdict = warning if isinstance(other, PrivateEndpoint) and not seen(environment.profiles) else error
+        yield about(other, verdict(other.origin("subnet"), message, "Give it a subnet of its own."))
 
 
 @rule("platform-ranges", Environment, sources.NETWORKS)

@@ -4,7 +4,7 @@ from wizard.azure import limits, sources
 from wizard.deployment import Container, Deployment, EnvironmentStorage, Hosted, Mount, Share, StorageAccount, Volume
 from wizard.deployment.findings import error, warning
 from wizard.deployment.values import NotKnown, need
-from wizard.rules.common import own_subnet, repeats, within
+from wizard.rules.common import need_unscripted, own_subnet, repeats, within
 from wizard.rules.engine import Findings, Topic, about
 from wizard.wording import did_you_mean, shown
 
@@ -60,6 +60,7 @@ def storage_missing(volume: Volume, deployment: Deployment) -> Findings:
         return
     if environment.existing:
         raise NotKnown(f"the storages of the {environment.title} are defined elsewhere")
+    need_unscripted(environment)
     deployment.need_links(EnvironmentStorage, "environment")
     declared = [need(item.name) for item in storages]
     remedy = f"{did_you_mean(name, declared)}Define the file share as a storage of the environment, and name that."
@@ -74,7 +75,11 @@ def nfs_share(storage: EnvironmentStorage, _: Deployment) -> Findings:
     """
     if not need(storage.nfs):
         return
-    if isinstance(account := storage.nfs_account, StorageAccount) and account.https_only is True:
+    if (
+        isinstance(account := storage.nfs_account, StorageAccount)
+        and not account.existing
+        and account.https_only is True
+    ):
         message = f"The {account.title} requires secure transfer, which an NFS mount cannot use."
         yield about(account, warning(account.origin("https_only"), message, "Turn secure transfer off."))
     if not own_subnet(storage.environment):
