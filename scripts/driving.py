@@ -1,34 +1,68 @@
-"""Presses keys in a headless wizard and reads its screen, for the screenshots and the tests."""
+"""Presses keys in a headless wizard, for the screenshots and the tests."""
+
+import asyncio
+from collections.abc import Awaitable
 
 from textual import events
+from textual.command import CommandPalette
 from textual.keys import key_to_character
 from textual.pilot import Pilot
 
+from wizard.presets import NAMES
 from wizard.tui.app import Ending, Wizard
 from wizard.tui.flow import Flow
 from wizard.tui.steps.review import ReviewStep
 
 
+def _wizard(pilot: Pilot[Ending]) -> Wizard:
+    assert isinstance(pilot.app, Wizard)
+    return pilot.app
+
+
+async def choose_preset(pilot: Pilot[Ending], name: str | None) -> None:
+    """None only waits for the wizard to load, and to reopen its folder if it does."""
+    await _wizard(pilot).loaded.wait()
+    await press(pilot, *(("down",) * NAMES.index(name) + ("ctrl+n",) if name else ()))
+
+
 async def press(pilot: Pilot[Ending], *keys: str) -> None:
-    """All at once, as over a slow link. A single character stands for itself."""
-    for key in keys:
-        character = key if len(key) == 1 else key_to_character(key)
-        pilot.app.post_message(events.Key({" ": "space"}.get(key, key), character))
+    await send(pilot, *keys)
     await settle(pilot)
 
 
+async def send(pilot: Pilot[Ending], *keys: str) -> None:
+    """All at once, as over a slow link, without waiting for the screen. A single character stands for itself."""
+    app = _wizard(pilot)
+    for key in keys:
+        await app.on_event(events.Key("space" if key == " " else key, key if len(key) == 1 else key_to_character(key)))
+    await _unless_it_ends(app, app.waiting_keys.join())
+
+
 async def settle(pilot: Pilot[Ending]) -> None:
-    """Until every key has had its effect, and that is on the screen."""
-    app = pilot.app
-    assert isinstance(app, Wizard)
-    await pilot.pause(0)
-    await app.waiting_keys.join()
-    if isinstance(app.screen, Flow) and isinstance(app.screen.step, ReviewStep):
-        await app.screen.step.proposed()
-    # One refresh lays the screen out, and the next scrolls to the focus.
-    for _ in range(2):
-        await pilot.pause(0)
+    """Until all that is under way is on the screen. Pilot's own pause takes much longer."""
+    app = _wizard(pilot)
+    await send(pilot)
+    # One refresh lays the screen out, one scrolls to the focus, and one paints that.
+    quiet = 0
+    while app.return_code is None and quiet < 3:
+        refreshed = asyncio.Event()
+        app.call_after_refresh(refreshed.set)
+        await _unless_it_ends(app, refreshed.wait())
+        quiet = 0 if _is_busy(app) else quiet + 1
+        await asyncio.sleep(0 if quiet else 0.02)
 
 
-def screen_text(app: Wizard) -> str:
-    return "\n".join(strip.text.rstrip() for strip in app.screen._compositor.render_strips())
+async def _unless_it_ends(app: Wizard, waiting: Awaitable[object]) -> None:
+    task = asyncio.ensure_future(waiting)
+    while app.return_code is None and not task.done():
+        await asyncio.wait([task], timeout=0.02)
+    task.cancel()
+
+
+def _is_busy(app: Wizard) -> bool:
+    screen = app.screen
+    if isinstance(screen, CommandPalette):
+        return any(worker.node is screen and not worker.is_finished for worker in app.workers)
+    if not isinstance(screen, Flow):
+        return False
+    return screen.interview.stale or (isinstance(screen.step, ReviewStep) and screen.step.is_busy)

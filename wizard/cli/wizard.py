@@ -1,16 +1,24 @@
 """`aca-wizard [DIR]`: the screens."""
 
+import gc
 import shlex
 import sys
 from pathlib import Path
+from typing import NoReturn
 
 import click
 
+from wizard.cli import options
 from wizard.wording import count, printable
 
+GARBAGE_THRESHOLD = 50_000
 
-class _Refusal(click.ClickException):
-    exit_code = 2
+
+def _refuse(message: str) -> NoReturn:
+    # Imported late, since it brings the deployment's model along, and the first paint must not wait for that.
+    from wizard.cli.printing import Refusal
+
+    raise Refusal(message)
 
 
 @click.command(
@@ -21,29 +29,19 @@ Examples:
   aca-wizard              Write infra/, or reopen it
   aca-wizard envs/prod""",
 )
-@click.argument("folder", metavar="[DIR]", default="infra", type=click.Path(file_okay=False, path_type=Path))
-@click.option(
-    "--plugin-dir",
-    envvar="ACA_WIZARD_PLUGIN_DIR",
-    show_envvar=True,
-    type=click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path),
-    help="Validate with the providers in this folder, and download none.",
-)
-@click.option(
-    "--rates",
-    envvar="ACA_WIZARD_RATES",
-    show_envvar=True,
-    type=click.Path(exists=True, dir_okay=False, path_type=Path),
-    help="Estimate costs with the prices in this file.",
-)
+@click.argument("folder", metavar="[DIR]", default="infra", type=options.PATH)
+@options.plugin_dir
+@options.rates
 def command(folder: Path, plugin_dir: Path | None, rates: Path | None) -> None:
     """Walk through the screens and write Terraform to DIR (default: infra). Reopens DIR if it was written before."""
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
-        raise _Refusal(
+        _refuse(
             "The screens need a terminal. Without one, use:\n"
             "  aca-wizard init\n"
             f"  aca-wizard generate aca-wizard.yaml --out {shlex.quote(printable(str(folder)))}"
         )
+    # At Python's default, a collection of all that is loaded stalls every few screens.
+    gc.set_threshold(GARBAGE_THRESHOLD)
     from wizard.tui.app import Wizard
 
     app = Wizard(folder, plugin_dir, rates)
@@ -51,7 +49,7 @@ def command(folder: Path, plugin_dir: Path | None, rates: Path | None) -> None:
     if ending is None:
         sys.exit(app.return_code)
     if ending.refusal:
-        raise _Refusal(ending.refusal)
+        _refuse(ending.refusal)
     where = printable(str(folder))
     if not ending.written:
         resume = f" Your answers are kept: `aca-wizard {shlex.quote(where)}` offers to resume them."

@@ -12,6 +12,7 @@ from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.screen import Screen
 
+from wizard import ANSWERS_FILE
 from wizard.tui.drafts import DraftFile
 from wizard.tui.start import DRAFT, SAVED, Start
 from wizard.tui.typeahead import OrderedKeysApp
@@ -22,8 +23,6 @@ if TYPE_CHECKING:
     from wizard.project.proposal import Proposal
     from wizard.tui.interview import Interview
     from wizard.tui.steps.review import ReviewStep
-
-ANSWERS_FILE = "aca-wizard.yaml"
 
 
 class Ending(NamedTuple):
@@ -36,8 +35,8 @@ class Ending(NamedTuple):
 class Wizard(OrderedKeysApp[Ending]):
     TITLE = "aca-wizard"
     CSS_PATH = "app.tcss"
-    HORIZONTAL_BREAKPOINTS: ClassVar = [(0, "-narrow"), (110, "-wide")]
-    VERTICAL_BREAKPOINTS: ClassVar = [(0, "-short"), (34, "-tall")]
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (110, "-wide")]  # noqa: RUF012
+    VERTICAL_BREAKPOINTS = [(0, "-short"), (34, "-tall")]  # noqa: RUF012
     COMMANDS: ClassVar = set()
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("ctrl+c", "quit"),
@@ -53,7 +52,7 @@ class Wizard(OrderedKeysApp[Ending]):
         self._reopening = os.path.lexists(folder / ANSWERS_FILE)
         self._start = Start(folder, self._kept, self._reopening)
         self._opened: tuple[Project, Rates] | None = None
-        self._loaded = asyncio.Event()
+        self.loaded = asyncio.Event()
 
     def get_default_screen(self) -> Screen[None]:
         return self._start
@@ -63,16 +62,17 @@ class Wizard(OrderedKeysApp[Ending]):
 
     async def _load(self) -> None:
         refusal = await asyncio.to_thread(self._open)
-        self._loaded.set()
         if not self._opened:
             self.exit(Ending(refusal=refusal))
+            self.loaded.set()
             return
         # Repairing an interrupted write can bring the answers file back.
         if self._reopening != (self._opened[0].saved is not None):
             self._reopening = not self._reopening
             self._start.offer(self._kept, self._reopening)
         if self._reopening and not self._kept:
-            await self.action_begin(SAVED)
+            await self._begin(SAVED)
+        self.loaded.set()
         await asyncio.to_thread(import_module("wizard.hcl").warm_up)
 
     def _open(self) -> str:
@@ -89,7 +89,10 @@ class Wizard(OrderedKeysApp[Ending]):
         return ""
 
     async def action_begin(self, start: str) -> None:
-        await self._loaded.wait()
+        await self.loaded.wait()
+        await self._begin(start)
+
+    async def _begin(self, start: str) -> None:
         if not self._opened or self.screen is not self._start:
             return
         from wizard.tui.flow import Flow

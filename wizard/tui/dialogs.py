@@ -38,7 +38,7 @@ class Dialog(ModalScreen[_Result | None]):
 class Reader(Dialog[None]):
     AUTO_FOCUS = "VerticalScroll"
 
-    def __init__(self, heading: str, text: Drawing) -> None:
+    def __init__(self, heading: str, text: Drawing | Content) -> None:
         super().__init__(heading)
         self._text = text
 

@@ -7,7 +7,7 @@ from typing import ClassVar
 from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Container, Horizontal
+from textual.containers import Horizontal
 from textual.content import Content
 from textual.screen import Screen
 from textual.timer import Timer
@@ -30,6 +30,7 @@ from wizard.tui.widgets.finding_list import FindingList
 from wizard.tui.widgets.keybar import KeyBar
 from wizard.tui.widgets.note import Note
 from wizard.tui.widgets.preview import Preview
+from wizard.tui.widgets.still import Still
 
 # With more workloads than this a review would hold typing up, so it waits for a pause.
 _MANY_WORKLOADS, PAUSE_SECONDS = 15, 0.25
@@ -64,9 +65,10 @@ class Flow(Screen[None]):
         self.interview, self._plugin_dir = interview, plugin_dir
         self.index = next((index for index, step in enumerate(STEPS) if interview.step == step.NAME), 0)
         self._steps: dict[int, Step] = {}
+        self._in_code = False
         self._pause: Timer | None = None
         self._title, self._progress = Note(Content(), id="title"), Note(Content(), id="progress")
-        self._stage, self.preview = Container(id="stage"), Preview(interview)
+        self._stage, self.preview = Still(id="stage"), Preview(interview)
         self._help, self._keys = Note(Content(), id="help"), KeyBar()
         interview.on_change = self._answered
 
@@ -113,24 +115,24 @@ class Flow(Screen[None]):
     def _show_focus(self) -> None:
         if self.index not in self._steps:
             return
-        step, part = self.step, self.part
-        if part:
+        self._arrange()
+        if part := self.part:
             title, text, keys = part.help()
             self._help.show(partial(bars.help_panel, title, text, keys, self.interview.keeping_failed))
-            if self.has_class("-wide") or self.has_class("-code"):
+            if self.preview.display:
                 self.preview.follow(part.path)
-        if isinstance(step, ReviewStep):
-            keys_here = step.keys()
-        elif self.has_class("-code"):
-            keys_here = [
-                ("escape", "Form"),
-                ("right", "Next file"),
-                ("f4", "One provider" if self.preview.both else "Compare"),
-            ]
-        else:
-            keys_here = [("ctrl+n", "Next"), ("escape", "Back"), ("f3", "Code"), ("f4", "Compare")]
-        finding = [("f8", "Finding")] if self.interview.by_field and not isinstance(step, ReviewStep) else []
-        self._keys.offer(*keys_here, ("ctrl+p", "Search"), ("ctrl+q", "Quit"), ("f1", "Help"), *finding)
+        self._keys.offer(*self._keys_here(), ("ctrl+p", "Search"), ("ctrl+q", "Quit"), ("f1", "Help"))
+
+    def _keys_here(self) -> list[tuple[str, str]]:
+        if isinstance(self.step, ReviewStep):
+            return self.step.keys()
+        compare = "f4", "One provider" if self.preview.both else "Compare"
+        if self._in_code:
+            return [("escape", "Form"), ("right", "Files"), compare]
+        keys = [("ctrl+n", "Next"), ("escape", "Back"), ("f3", "Code")]
+        if self.has_class("-wide") or not self.interview.by_field:
+            keys.append(compare)
+        return [*keys, ("f8", "Finding")] if self.interview.by_field else keys
 
     def set_focus(self, widget: Widget | None, scroll_visible: bool = True, from_app_focus: bool = False) -> None:
         super().set_focus(widget, False, from_app_focus)
@@ -143,9 +145,17 @@ class Flow(Screen[None]):
 
     def _show_code(self, shown: bool, both: bool | None = None) -> None:
         self.preview.both = shown and (self.preview.both if both is None else both)
-        self.set_class(shown, "-code")
-        self.set_class(self.preview.both, "-both")
+        self._in_code = shown
         self._show_focus()
+
+    def _arrange(self) -> None:
+        # Not by a class on the screen, whose change restyles every field of every step.
+        wide, asking = self.has_class("-wide"), isinstance(self.step, FormStep)
+        beside = wide and asking and not self.preview.both
+        self.preview.set_class(beside, "-beside")
+        self.preview.appear(beside or self._in_code)
+        self._stage.appear(beside or not self._in_code)
+        self._help.appear(asking and (wide or not self._in_code))
 
     def on_items_pointed(self) -> None:
         self._show_focus()
@@ -165,9 +175,9 @@ class Flow(Screen[None]):
                     FORM_STEPS[index](self.interview) if is_form else ReviewStep(self.interview, self._plugin_dir)
                 )
             self.index, self.interview.step = index, STEPS[index].NAME
+            self._in_code = self.preview.both = False
             for other, step in self._steps.items():
-                step.display = other == index
-            self.set_class(isinstance(self.step, ReviewStep), "-review")
+                step.appear(other == index)
             self._show()
             if fresh:
                 await self._stage.mount(self.step)
@@ -185,7 +195,7 @@ class Flow(Screen[None]):
             await self.action_go(self.index + 1)
 
     async def action_back(self) -> None:
-        if self.has_class("-code"):
+        if self._in_code:
             self._focus_step()
         elif self.index:
             await self.action_go(self.index - 1)
@@ -209,7 +219,7 @@ class Flow(Screen[None]):
     async def action_code(self, both: bool = False) -> None:
         if isinstance(self.step, ReviewStep):
             await self.action_page(1)
-        elif self.has_class("-code") and self.preview.both == both:
+        elif self._in_code and self.preview.both == both:
             self._focus_step()
         else:
             self._show_code(True, both)
@@ -234,10 +244,11 @@ class Flow(Screen[None]):
             await self.jump_to(nearest_field(event.finding.at.path))
 
     async def action_next_finding(self) -> None:
-        """Errors, while there are any; then the rest."""
+        """Among those of the gravest kind."""
         self._show()
         by_field = self.interview.by_field
-        wanted = {field for field, found in by_field.items() if found[0].severity == "error"} or set(by_field)
+        gravest = min((found[0].severity.rank for found in by_field.values()), default=0)
+        wanted = {field for field, found in by_field.items() if found[0].severity.rank == gravest}
         fields = sorted(every_field(self.interview.draft), key=step_of)
         here = fields.index(self.part.path) + 1 if self.part and self.part.path in fields else 0
         if field := next((field for field in fields[here:] + fields[:here] if field in wanted), None):

@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from typing import Any
 
-from wizard.answers.file import ANSWERS_FILE, Document, parse
+from wizard import ANSWERS_FILE
+from wizard.answers.file import Document, parse
 from wizard.answers.questions import AnswerPath
 from wizard.deployment.findings import Finding
 from wizard.insight.rates import Rates

@@ -1,11 +1,10 @@
 """What f1 shows: the focused question, the rules behind its findings, and the keys."""
 
-from collections.abc import Iterable
+from collections.abc import Container
 
 from textual.content import Content
 
-from wizard.plan import ANSWER_RULES
-from wizard.rules import RULES
+from wizard.project.rule_book import Entry, rule_book
 from wizard.tui import look
 
 KEYS = (
@@ -28,19 +27,17 @@ KEYS = (
 )
 
 
-def rule_text(name: str, width: int) -> Content:
-    if name in ANSWER_RULES:
-        return Content(ANSWER_RULES[name].summary)
-    rule = RULES[name]
-    return look.stacked(Content.styled(rule.summary, "bold"), rule.why, Content.styled(rule.source, look.MUTED))
+def rule_text(rule: Entry) -> Content:
+    parts = Content.styled(rule.summary, "bold"), Content(rule.why), Content.styled(rule.source, look.MUTED)
+    return look.stacked(*filter(None, parts))
 
 
-def help_text(question: tuple[str, str] | None, rules: Iterable[str], width: int) -> Content:
+def help_text(question: tuple[str, str] | None, rules: Container[str], width: int) -> Content:
     blocks = [look.stacked(Content.styled(question[0], look.HEADING), question[1])] if question else []
     blocks += [
-        look.stacked(Content.styled(f"Rule {name}", look.HEADING), rule_text(name, width))
-        for name in dict.fromkeys(rules)
-        if name in RULES or name in ANSWER_RULES
+        look.stacked(Content.styled(f"Rule {rule.id}", look.HEADING), rule_text(rule))
+        for rule in rule_book()
+        if rule.id in rules
     ]
     keys = (look.hanging(Content.styled(f"{key:<11}", look.KEY), text, width) for key, text in KEYS)
     return look.paragraphs(*blocks, look.stacked(Content.styled("Keys", look.HEADING), *keys))

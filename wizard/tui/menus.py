@@ -104,6 +104,11 @@ def pair_menu(draft: Draft, workload: AnswerPath) -> Menu:
     return Menu(("vCPU", "Memory"), _PAIRS, f"{cpu:g}", Content(f"{cpu:g} vCPU and {gib(memory or cpu * 2)}"))
 
 
+def has_nodes(draft: Draft, profile: AnswerPath) -> bool:
+    sku = SKUS.get(draft.meaning((*profile, "sku")))
+    return not sku or sku.dedicated
+
+
 def comes_in_pairs(draft: Draft, workload: AnswerPath) -> bool:
     """Whether the main container alone must be one of Consumption's pairs."""
     profile = draft.meaning((*workload, "profile")) or ""

@@ -10,8 +10,7 @@ from textual.content import Content
 from wizard.answers.questions import asked_at
 from wizard.deployment.values import dotted
 from wizard.explain import Explanation, explanations, match
-from wizard.plan import ANSWER_RULES
-from wizard.rules import RULES
+from wizard.project.rule_book import rule_book
 from wizard.tui import look
 from wizard.tui.dialogs import Reader
 from wizard.tui.manual import rule_text
@@ -89,17 +88,18 @@ class Fields(_Searched):
             asked = asked_at(path)
             assert asked
             key = dotted(path)
-            words = f"{key} {key.replace('_', ' ')} {' '.join(asked.choices.values())}"
+            step = STEPS[step_of(path)].NAME
+            words = f"{step} {key} {key.replace('_', ' ')} {' '.join(asked.choices.values())}"
             title = " › ".join(place_of(path, draft))
-            yield _Entry(title, f"{STEPS[step_of(path)].NAME}: {key}", words, partial(self.flow.jump_to, path))
+            yield _Entry(title, f"{step}: {key}", words, partial(self.flow.jump_to, path))
 
 
 class Knowledge(_Searched):
     def entries(self) -> Iterator[_Entry]:
         yield from map(self._explained, explanations())
-        for name, summary in ((name, rule.summary) for table in (RULES, ANSWER_RULES) for name, rule in table.items()):
-            reader = partial(Reader, name, partial(rule_text, name))
-            yield _Entry(summary, f"rule {name}", f"rule {name}", partial(self._open, reader))
+        for rule in rule_book():
+            name = f"rule {rule.id}"
+            yield _Entry(rule.summary, name, name, partial(self._open, partial(Reader, name, rule_text(rule))))
 
     def _explained(self, entry: Explanation) -> _Entry:
         reader = partial(Reader, "Explanation", lambda width: Content(entry.as_text(width)))

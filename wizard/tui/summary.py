@@ -1,9 +1,11 @@
 """The texts of the review."""
 
+from collections import Counter
 from pathlib import Path
 
 from textual.content import Content
 
+from wizard.deployment import Deployment
 from wizard.deployment.findings import errors
 from wizard.insight.cost import Estimate
 from wizard.insight.effects import Effect
@@ -71,6 +73,11 @@ def _checks(proposal: Proposal, width: int) -> list[Content]:
     return lines
 
 
+def _inventory(deployment: Deployment) -> str:
+    nouns = Counter(resource.NOUN for resource in deployment.created)
+    return ", ".join(f"{noun} ×{number}" if number > 1 else noun for noun, number in nouns.items())
+
+
 def details(interview: Interview, proposal: Proposal | None, width: int) -> Content:
     review = interview.review
     blocks: dict[str, list[Content]] = {}
@@ -82,6 +89,8 @@ def details(interview: Interview, proposal: Proposal | None, width: int) -> Cont
         blocks["Checks"] = _checks(proposal, width)
     if review.deployment:
         blocks["Who reaches what"] = [Content(as_text(review.deployment, width).rstrip())]
+        if not interview.project.history.last:
+            blocks["What it creates"] = [Content(_inventory(review.deployment))]
     reasons = dict.fromkeys(f"{item.subject}: {item.reason}" for item in review.unchecked)
     blocks["Could not be checked"] = [look.hanging("– ", printable(reason), width) for reason in reasons]
     return Content("\n\n").join(

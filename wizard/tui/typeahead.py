@@ -35,11 +35,15 @@ class OrderedKeysApp(App[_Result]):
         while True:
             event = await self.waiting_keys.get()
             target = self.focused or self.screen
-            await super().on_event(event)
             if isinstance(event, events.Paste) or target.check_consume_key(event.key, event.character):
-                # Once for the key, and once for the change that it causes.
-                await _caught_up(target, target)
+                # In one frame, or whatever follows from the key would wait for the next.
+                with self.batch_update():
+                    await super().on_event(event)
+                    # Once for the key, and once for the change that it causes.
+                    await _caught_up(target, target, self.screen)
+                self.screen.check_idle()
             else:
+                await super().on_event(event)
                 await _caught_up(*target.ancestors_with_self)
                 await _caught_up(*self.screen_stack[-1:], self, self.focused or self)
             self.waiting_keys.task_done()

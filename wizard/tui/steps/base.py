@@ -17,9 +17,10 @@ from wizard.tui.outline import entries
 from wizard.tui.widgets.field import Field
 from wizard.tui.widgets.form import Form, Items
 from wizard.tui.widgets.note import Drawing, Note
+from wizard.tui.widgets.still import Still
 
 
-class Step(Widget):
+class Step(Still):
     NAME: ClassVar[str]
 
     def __init__(self, interview: Interview) -> None:
@@ -90,7 +91,7 @@ class FormStep(Step, VerticalScroll, can_focus=False):
         return await self.form.reveal(field)
 
     def bring_into_view(self, widget: Widget) -> None:
-        if widget is self.stops()[0]:
+        if widget in self.stops()[:1]:
             self.scroll_home(animate=False, immediate=True)
         super().bring_into_view(widget.parent if isinstance(widget.parent, Field) else widget)
 

@@ -4,15 +4,18 @@ from textual.content import Content
 
 from wizard.answers import platform
 from wizard.answers.project import Answers
+from wizard.answers.questions import AnswerPath
 from wizard.azure.skus import CONSUMPTION
 from wizard.deployment import Deployment, Hosted, Profile
 from wizard.insight.break_even import Option, options
 from wizard.tui import look
+from wizard.tui.menus import has_nodes
 from wizard.tui.nodes import packing
 from wizard.tui.outline import Entry, entries
 from wizard.tui.steps.base import FormStep
 from wizard.tui.widgets.form import Form, Items
 from wizard.tui.widgets.note import Drawing
+from wizard.tui.widgets.table import Row
 from wizard.wording import count, listing
 
 
@@ -21,6 +24,10 @@ class ProfileList(Items):
 
     def columns(self) -> list[Entry]:
         return list(entries(platform.Profile))
+
+    def row(self, item: AnswerPath) -> Row:
+        name, sku, *nodes = super().row(item)
+        return name, sku, *(nodes if has_nodes(self.interview.draft, item) else ("", ""))
 
 
 class ProfilesStep(FormStep):
@@ -56,9 +63,26 @@ class ProfilesStep(FormStep):
 
 def _comparison(choices: list[Option], workloads: list[Hosted], current: str, width: int) -> Content:
     names = listing(str(item.name) for item in workloads) if len(workloads) < 3 else count(len(workloads), "workload")
-    rows: list[tuple[look.Cell, ...]] = [("", "Type", "Nodes", "A month", "Against Consumption")]
+    beaten = choices[0].sku == CONSUMPTION
+    rows: list[tuple[look.Cell, ...]] = [("", "Type", "Nodes", "A month", "Cheaper from" if beaten else "")]
     for option in choices:
         style = "bold" if option.sku == current else ""
-        cells = ("●" if style else "", option.sku, option.nodes, option.amount, option.verdict)
+        load = f"{option.cheaper_from}% load" if option.cheaper_from else "never"
+        cells = (
+            "●" if style else "",
+            option.sku,
+            option.nodes,
+            option.amount,
+            load if beaten and option is not choices[0] else "",
+        )
         rows.append(tuple((cell, style) for cell in cells))
-    return look.stacked(Content.styled(f"What {names} would cost", look.HEADING), *look.columns(rows, width))
+    note = (
+        "Load is the month's average, as a share of full scale."
+        if beaten
+        else "A replica is too large for Consumption."
+    )
+    return look.stacked(
+        Content.styled(f"What {names} would cost, from idle to full scale", look.HEADING),
+        *look.columns(rows, width),
+        Content.styled(note, look.MUTED),
+    )

@@ -89,6 +89,10 @@ class ReviewStep(Step):
             self.proposal, self._trouble = proposal, trouble
             self._draw()
 
+    @property
+    def is_busy(self) -> bool:
+        return self._cancel is not None or bool(self._proposing and not self._proposing.done())
+
     async def proposed(self) -> Proposal | None:
         if self._proposing:
             await self._proposing

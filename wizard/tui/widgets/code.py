@@ -6,6 +6,7 @@ from typing import ClassVar, NamedTuple
 
 from rich.cells import cell_len, chop_cells
 from rich.segment import Segment
+from rich.style import Style
 from textual.geometry import Size
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
@@ -63,6 +64,8 @@ class CodeView(ScrollView, can_focus=True):
         self.marks: frozenset[int] = frozenset()
         self._rows: list[_Row] = []
         self._strips: dict[_Row, Strip] = {}
+        # Textual forgets its own resolved styles at every repaint.
+        self._inks: dict[str | None, Style] = {}
         self._wanted_line: int | None = None
 
     def show(self, file_name: str, text: str, marks: frozenset[int] = frozenset(), line: int | None = None) -> None:
@@ -117,23 +120,28 @@ class CodeView(ScrollView, can_focus=True):
 
     def notify_style_update(self) -> None:
         super().notify_style_update()
+        self._inks.clear()
         self._strips.clear()
 
     def render_line(self, y: int) -> Strip:
         index, width = y + self.scroll_offset.y, self.scrollable_content_region.width
         if index >= len(self._rows):
-            return Strip.blank(width, self.rich_style)
+            return Strip.blank(width, self._ink(None))
         row = self._rows[index]
         if row not in self._strips:
             self._strips[row] = self._strip(row, width)
         return self._strips[row]
 
+    def _ink(self, kind: str | None) -> Style:
+        if kind not in self._inks:
+            self._inks[kind] = self.get_component_rich_style(f"code--{kind}") if kind else self.rich_style
+        return self._inks[kind]
+
     def _strip(self, row: _Row, width: int) -> Strip:
-        ground = self.get_component_rich_style("code--marked") if row.marked else self.rich_style
+        ground = self._ink("marked" if row.marked else None)
 
         def piece(text: str, kind: str | None) -> Segment:
-            style = self.get_component_rich_style(f"code--{kind}") if kind else ground
-            return Segment(text, style + ground.background_style)
+            return Segment(text, self._ink(kind) + ground.background_style)
 
         segments = [
             piece(f"{'' if row.start else (row.number + 1) % 1000:>3}", "gutter"),

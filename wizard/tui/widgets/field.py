@@ -21,9 +21,10 @@ from wizard.tui.interview import Interview
 from wizard.tui.outline import Entry, choices_of
 from wizard.tui.widgets.controls import Choices, Line, Lines, Menu, Picker
 from wizard.tui.widgets.note import Note
+from wizard.tui.widgets.still import Still
 
 
-class Part(Widget):
+class Part(Still):
     """A piece of a form. It is told which section it shows, so one form serves every item of a list."""
 
     def __init__(self, interview: Interview) -> None:
@@ -48,9 +49,7 @@ class Part(Widget):
 
     def appear(self, wanted: bool) -> None:
         # A field that only its finding keeps in view must not vanish while it is being mended.
-        wanted = wanted or self.has_focus_within
-        if self.display != wanted:
-            self.display = wanted
+        super().appear(wanted or self.has_focus_within)
 
 
 class Remarks(Note):
@@ -247,6 +246,11 @@ class MemoryField(TextField):
         return not menus.comes_in_pairs(self.interview.draft, self.path[:-1])
 
 
+class NodesField(TextField):
+    def is_asked(self) -> bool:
+        return menus.has_nodes(self.interview.draft, self.path[:-1])
+
+
 def field_for(interview: Interview, section: type[Section], entry: Entry) -> Field:
     hosted = issubclass(section, Hosted)
     match entry.path:
@@ -254,6 +258,8 @@ def field_for(interview: Interview, section: type[Section], entry: Entry) -> Fie
             return PickedField(interview, entry, menus.region_menu)
         case ("sku",) if section is Profile:
             return PickedField(interview, entry, menus.sku_menu)
+        case ("min_nodes",) | ("max_nodes",) if section is Profile:
+            return NodesField(interview, entry)
         case ("profile",) if hosted:
             return PickedField(interview, entry, menus.profile_menu)
         case ("cpu",) if hosted:

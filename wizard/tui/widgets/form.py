@@ -20,11 +20,12 @@ from wizard.tui.notation import one_line
 from wizard.tui.outline import Entry, choices_of, entries, is_within
 from wizard.tui.widgets.field import Part, field_for
 from wizard.tui.widgets.note import Note
+from wizard.tui.widgets.still import Still
 from wizard.tui.widgets.table import Row, Table
 from wizard.wording import listing
 
 
-class Form(Widget):
+class Form(Still):
     def __init__(self, *parts: Part) -> None:
         super().__init__(*parts)
         self.parts = parts
@@ -237,8 +238,7 @@ class Items(Part):
         item = self.current
         kind = item[len(self._around) : -1] if item else None
         for other, form in self._forms.items():
-            if form.display != (other == kind):
-                form.display = other == kind
+            form.appear(other == kind)
         if item and kind:
             fresh = kind not in self._forms
             if fresh:

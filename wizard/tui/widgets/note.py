@@ -4,12 +4,13 @@ from collections.abc import Callable
 
 from textual.content import Content
 from textual.geometry import Size
-from textual.widget import Widget
+
+from wizard.tui.widgets.still import Still
 
 Drawing = Callable[[int], Content]
 
 
-class Note(Widget):
+class Note(Still):
     """Repaints only when its text changes, and lays the screen out again only when its height does."""
 
     ALLOW_SELECT = False
@@ -23,8 +24,7 @@ class Note(Widget):
 
     def show(self, drawing: Drawing | Content | None) -> None:
         """None hides it."""
-        if self.display != (drawing is not None):
-            self.display = drawing is not None
+        self.appear(drawing is not None)
         self._drawing = Content() if drawing is None else drawing
         if self._drawn is None:
             return

@@ -6,7 +6,6 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.content import Content
-from textual.widget import Widget
 
 from wizard.answers.questions import AnswerPath
 from wizard.deployment import Provider
@@ -15,20 +14,23 @@ from wizard.tui import look
 from wizard.tui.highlight import changed_lines
 from wizard.tui.interview import Interview
 from wizard.tui.widgets.code import CodeView
+from wizard.tui.widgets.still import Still
 
 _PROVIDERS: tuple[Provider, ...] = ("azurerm", "azapi")
 
 
 def _line_about(path: AnswerPath, text: str) -> int | None:
     """Terraform mostly calls things what the answers do."""
-    for key in reversed(path[1:]):
-        found = isinstance(key, str) and re.search(rf"(?m)^ *\w*{re.escape(key.removesuffix('s'))}\w* +[={{]", text)
-        if found:
-            return text.count("\n", 0, found.start())
-    return None
+    position = None
+    # The first key only chooses the file, except for profiles, which share the environment's.
+    for key in path if path[:1] == ("profiles",) else path[1:]:
+        setting = re.compile(rf"(?m)^ *\w*{re.escape(str(key).removesuffix('s'))}\w* +[={{]")
+        if isinstance(key, str) and (found := setting.search(text, position or 0)):
+            position = found.start()
+    return None if position is None else text.count("\n", 0, position)
 
 
-class Preview(Widget):
+class Preview(Still):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("left", "turn(-1)", priority=True, show=False),
         Binding("right", "turn(1)", priority=True, show=False),

@@ -1,0 +1,133 @@
+"""Every answer can be given on the screens, and gives what the same answer in a file gives."""
+
+import pytest
+
+from tests.support.samples import SAMPLES
+from tests.tui.user import INFRA, NEXT, answers_file, terraform_in, wizard
+from wizard import ANSWERS_FILE
+from wizard.answers.file import read
+from wizard.answers.project import Answers
+from wizard.answers.questions import asked_at, every_question, questions, section_at
+from wizard.answers.shape import shape
+from wizard.project.review import Review
+from wizard.tui import notation
+from wizard.tui.draft import Draft
+from wizard.tui.outline import WORKLOADS
+from wizard.tui.widgets.controls import Choices, Line, Lines, Picker
+from wizard.tui.widgets.field import spelled
+
+
+async def test_typing_the_dedicated_answers_gives_the_files_that_generating_them_does():
+    async with wizard("prototype") as user:
+        await user.press(*"shop", "down", "down", "down", "right", "down", *"team=payments", NEXT)
+        await user.press("a", "down", *"d8", "enter", "down", "1", "down", "3", NEXT)
+        await user.press("down", *"api", "down", *"shop/api:1.4.2", "down", "right", "down", "right")
+        await user.press("down", "2", "down", *"6Gi", "down", "2", "down", "6", "down", *"LOG_LEVEL=info", NEXT)
+        await user.press("right", "down", *"10.50.50.0/24", "down", *"10.50.50.0/27", NEXT)
+        await user.press("right", "down", "right", NEXT)
+        await user.press("right", "down", *"8080")
+        await user.write()
+
+    expected = Review(SAMPLES["dedicated"])
+    assert terraform_in(INFRA) == expected.renderer.texts()
+    assert shape(read(INFRA / ANSWERS_FILE).data) == (expected.answers, [])
+
+
+async def enter(user, path, value):
+    """Each value by key presses in its own field."""
+    asked, flow = asked_at(path), user.app.screen
+    if asked.shape == "sections":
+        for index, item in enumerate(value):
+            await flow.jump_to(path)
+            await user.send("a", *({"apps": "w", "jobs": "j", "container_groups": "g"}.get(path[-1], "")))
+            await enter_section(user, (*path, index), item)
+        return
+    if asked.shape == "section":
+        await enter_section(user, path, value)
+        return
+    await flow.jump_to(path)
+    control = flow.focused
+    if isinstance(control, Choices):
+        options = list(control.options)
+        await user.send(*["right"] * ((options.index(spelled(value)) - options.index(control.chosen)) % len(options)))
+    elif isinstance(control, Picker):
+        await user.send("enter", *value, "enter")
+    elif isinstance(control, Lines):
+        text = (notation.pairs_to_text if asked.shape == "pairs" else notation.lines_to_text)(value)
+        await user.send(*("enter" if sign == "\n" else sign for sign in text))
+    elif control and control.value != value:
+        assert isinstance(control, Line)
+        await user.send("end", "ctrl+u", *value)
+
+
+async def enter_section(user, path, data):
+    keys = [key for key in questions(section_at(path)) if key in data and key != "version"]
+    # The profile and the sidecars decide whether CPU and memory are one question.
+    for key in sorted(keys, key=lambda key: key in ("cpu", "memory")):
+        paired = key == "memory" and isinstance(user.app.focused, Picker) and "cpu" in data
+        if not paired:
+            await enter(user, (*path, key), data[key])
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+async def test_a_sample_can_be_entered_from_nothing_and_then_edited(name):
+    data = Draft.of_file(SAMPLES[name]).data
+    answers_file("name: blank\nlocation: eastus\n")
+    async with wizard() as user:
+        # Nobody reads the screen here, and painting it would take most of the time.
+        with user.app.batch_update():
+            await enter_section(user, (), data)
+        await user.write()
+    assert terraform_in(INFRA) == Review(SAMPLES[name]).renderer.texts()
+
+    kind = next(key for key in WORKLOADS if key in data)
+    async with wizard() as user:
+        await user.app.screen.jump_to((kind, 0, "env"))
+        await user.press(*(["enter"] if "env" in data[kind][0] else []), *"EDITED=yes")
+        await user.to_review()
+        await user.press(NEXT, *("y" if kind == "container_groups" else ""))
+    assert any("EDITED" in text for name, text in terraform_in(INFRA).items() if name.endswith(".tf"))
+
+
+def make_it_apply(draft, path):
+    for depth, key in enumerate(path):
+        if isinstance(key, int):
+            if not draft.count(path[:depth]):
+                draft.add(path[:depth], {})
+        else:
+            conditions = asked_at(path[: depth + 1]).question.when
+            for other in conditions:
+                make_it_apply(draft, (*path[:depth], other))
+            for other, values in conditions.items():
+                draft.set((*path[:depth], other), spelled(values[-1]))
+
+
+@pytest.mark.parametrize("part", [*WORKLOADS, "the rest"])
+async def test_no_answer_is_missing_from_the_screens(part):
+    fields = [
+        (path, asked)
+        for path, asked in every_question()
+        if asked.shape != "section"
+        and path != ("version",)
+        and part == (path[0] if path[0] in WORKLOADS else "the rest")
+    ]
+    answers_file("name: blank\nlocation: eastus\nprofiles: [{name: big, sku: D32}]\n")
+    async with wizard() as user:
+        flow = user.app.screen
+        with user.app.batch_update():
+            for path, asked in fields:
+                with flow.interview.editing() as draft:
+                    make_it_apply(draft, path)
+                    if path[0] in ("apps", "jobs") and len(path) > 1:
+                        draft.set((*path[:2], "profile"), "big")
+                await flow.jump_to(path)
+
+                assert flow.part.holds(path) and flow.focused in flow.step.stops(), path
+                assert path[-1] in WORKLOADS or flow.part.help()[:2] == (asked.question.label, asked.question.help)
+
+
+def test_a_question_depends_only_on_earlier_ones():
+    """Shelving goes through a section's questions once, from the top."""
+    for path, asked in every_question(Answers):
+        keys = list(questions(section_at(path[:-1])))
+        assert all(keys.index(other) < keys.index(asked.key) for other in asked.question.when), path
