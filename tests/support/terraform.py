@@ -84,7 +84,7 @@ def run_tests(folder, tool="terraform"):
 def mocked_runs(folder):
     """For each run of the folder's tests: its values by address, or for a plan its changes by address."""
     runs = []
-    for line in run(folder, "test", "-json", "-verbose").stdout.splitlines():
+    for line in run(folder, "test", "-json", "-verbose").stdout.strip().split("\n"):
         event = json.loads(line)
         if state := event.get("test_state"):
             runs.append({item["address"]: item["values"] for item in state["root_module"]["resources"]})

@@ -5,7 +5,7 @@ from ipaddress import IPv4Network
 from typing import Any, Literal, NamedTuple
 
 from wizard import deployment as d
-from wizard.azure.updates import FIXED_IN_A_GROUP
+from wizard.azure.management import FIXED_IN_A_GROUP
 from wizard.deployment.compare import Difference, differences, key
 from wizard.deployment.values import Unique, Variable
 from wizard.wording import count, listing, printable

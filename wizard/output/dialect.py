@@ -4,7 +4,7 @@ from ipaddress import IPv4Network
 from typing import Any
 
 from wizard import deployment as d
-from wizard.azure.updates import FIXED_IN_A_GROUP
+from wizard.azure.management import FIXED_IN_A_GROUP
 from wizard.deployment.values import Attribute, Unique, Unknown, Variable, gib, seen
 from wizard.output import quoting
 from wizard.output.kinds import KINDS, REPORTED, reported

@@ -30,14 +30,10 @@ def mock_id(resource: d.Resource, tf: Dialect) -> str:
 
 def overrides(tf: Dialect, switch: Switch | None) -> Iterator[tuple[str, dict[str, Any]]]:
     deployment = tf.deployment
-    # A mocked provider cannot import, unless the resource is overridden.
-    imported = {address for address, _ in switch.imported} if switch else set()
     for resource in [*looked_up(deployment), *sorted(deployment.created, key=tf.address)]:
-        address, *parts = tf.addresses(resource)
         values = _values(resource, tf)
-        if address in imported or len(values) > 1 or not isinstance(resource, _NEVER_REFERRED_TO):
-            yield address, values
-        yield from ((part, {"id": values["id"]}) for part in parts if part in imported)
+        if len(values) > 1 or not isinstance(resource, _NEVER_REFERRED_TO):
+            yield tf.address(resource), values
     if isinstance(tf, Azapi):
         yield from _actions(deployment)
     if switch and switch.domain_of:

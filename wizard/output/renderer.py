@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import jinja2
 
 from wizard import deployment as d
-from wizard.azure import addresses, roles
+from wizard.azure import addresses, management, roles
 from wizard.cache import cache_folder
 from wizard.deployment import sizing
 from wizard.output import arm_ids, kinds, layout, mocks, quoting, switch, views
@@ -150,6 +150,7 @@ def _environment() -> jinja2.Environment:
         "id_parts": arm_ids.id_parts,
         "joined": quoting.joined,
         "kinds": kinds,
+        "management": management,
         "mocks": mocks,
         "preconditions": preconditions,
         "roles": roles,

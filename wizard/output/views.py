@@ -5,15 +5,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from wizard import deployment as d
-from wizard.azure import images
+from wizard.azure import images, management
 from wizard.deployment.values import Attribute, Unique, known, seen
 from wizard.output.dialect import Dialect
 from wizard.output.kinds import KINDS
 from wizard.output.quoting import Code, joined
 
-_ALWAYS_REGISTERED = ("Microsoft.Resources", "Microsoft.Authorization")
-# The platform builds an environment in your VNet through it. Source: the tutorial under sources.NETWORKS.
-CLUSTER_NAMESPACE = "Microsoft.ContainerService"
 _RIGHTS: dict[type, str] = {
     d.Network: "Network Contributor",
     d.Subnet: "Network Contributor",
@@ -38,8 +35,8 @@ def namespaces(deployment: d.Deployment) -> list[str]:
     """The resource providers that the subscription must have registered."""
     used = {KINDS[type(resource)].arm.partition("/")[0] for resource in deployment.created}
     if any(not item.existing and item.subnet for item in deployment.all(d.Environment)):
-        used.add(CLUSTER_NAMESPACE)
-    return sorted(used.difference(_ALWAYS_REGISTERED))
+        used.add(management.CLUSTER_NAMESPACE)
+    return sorted(used.difference(management.ALWAYS_REGISTERED))
 
 
 def has_unique_names(deployment: d.Deployment) -> bool:

@@ -64,4 +64,5 @@ def _grant(site: Site, label: str, scope: Resource, role: str) -> list[RoleAssig
     if site.answers.permissions.assign_roles:
         return [site.add(assignment)]
     site.roles_to_request.append(assignment)
+    site.identity.silenced.add("role-missing")
     return []

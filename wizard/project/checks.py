@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from wizard.deployment import Deployment
 from wizard.deployment.findings import Finding, Severity, errors
 from wizard.deployment.values import Origin
 from wizard.hcl import limits, syntax_problems
+from wizard.project.inspection import inspect
 
 SHAPE = "The answers' shape"
 RULES = "Azure's rules, offline"
@@ -44,12 +44,6 @@ def parse_all(files: Mapping[str, str]) -> list[Finding]:
     ]
 
 
-def read_back(deployment: Deployment, files: Mapping[str, str]) -> list[Finding]:
-    from wizard import reader
-
-    return reader.read_back(deployment, files)
-
-
 def users_files(folder: Path, ours: set[str]) -> dict[str, str]:
     """The Terraform that the user keeps beside ours. Files of values are left alone: they may hold secrets."""
     paths = [path for path in sorted(folder.glob("*.tf")) if path.name not in ours and path.is_file()]
@@ -58,7 +52,5 @@ def users_files(folder: Path, ours: set[str]) -> dict[str, str]:
 
 
 def inspect_edits(files: Mapping[str, str], already_said: list[Finding]) -> list[Finding]:
-    from wizard.project.inspection import inspect
-
     said = {(finding.rule, finding.severity) for finding in already_said}
     return [finding for finding in inspect(files).findings if (finding.rule, finding.severity) not in said]

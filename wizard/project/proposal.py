@@ -24,6 +24,7 @@ from wizard.project import checks
 from wizard.project.checks import Check
 from wizard.project.history import History, Run
 from wizard.project.review import Review
+from wizard.reader import read_back
 from wizard.wording import count
 
 if TYPE_CHECKING:
@@ -121,7 +122,7 @@ class Proposal:
 
     def _verify(self, deployment: Deployment) -> bool:
         parsed = self._run(checks.PARSED, checks.parse_all(self.files))
-        return parsed and self._run(checks.READ_BACK, checks.read_back(deployment, self.files))
+        return parsed and self._run(checks.READ_BACK, read_back(deployment, self.files))
 
     def _foresee(self, deployment: Deployment) -> None:
         history = self.project.history

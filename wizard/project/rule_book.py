@@ -14,14 +14,10 @@ class Entry(NamedTuple):
     source: str = ""
 
 
-_OF_THE_TEXT = {
-    "syntax": "Every file parses as HCL.",
-    "read-back": "The generated text reads back as the deployment that it was made from.",
-    "terraform": "Your own terraform or tofu accepts the folder.",
-}
+_TERRAFORM = Entry("terraform", "answers", "With --validate, your own terraform or tofu accepts the folder.")
 
 
 def rule_book() -> list[Entry]:
     entries = [Entry(rule.id, rule.topic, rule.summary, rule.why, rule.source) for rule in RULES.values()]
     entries += [Entry(name, "answers", rule.summary) for name, rule in ANSWER_RULES.items()]
-    return entries + [Entry(name, "text", summary) for name, summary in _OF_THE_TEXT.items() if name not in RULES]
+    return [*entries, _TERRAFORM]
