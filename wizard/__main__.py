@@ -1,3 +1,21 @@
-from wizard.cli import main
+"""The entry point."""
 
-main(prog_name="aca-wizard")
+import atexit
+import gc
+import os
+
+
+def run() -> None:
+    # Start-up makes many objects and little garbage. Collecting as usual costs a sixth of a short run.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
+    # pydantic would search every installed package for plugins, and ours needs none.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "true")
+
+    from wizard.cli import main
+
+    main(prog_name="aca-wizard")
+
+
+if __name__ == "__main__":
+    run()

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 from pydantic_core import PydanticCustomError
@@ -43,6 +43,8 @@ def ask(
     suggested: str | None = None,
     **limits: Any,
 ) -> Any:
+    if isinstance(factory, type) and issubclass(factory, Section):
+        factory = factory.unanswered
     value: dict[str, Any] = {"default_factory": factory} if factory else {"default": default}
     info = Field(title=label, description=help, **value, **limits)
     info.metadata.append(Question(label, help, when or {}, essential, fold, hint, choices or {}, suggested))
@@ -74,6 +76,11 @@ class Section(BaseModel):
         if len(tidy) < len(given):
             raise problem("A key is given twice, in different spellings.", "Keep one of them.")
         return cls.expand({key: value for key, value in tidy.items() if not is_blank(value)})
+
+    @classmethod
+    def unanswered(cls) -> Self:
+        """All defaults. Calling the class would build a second validator, just for this section."""
+        return cls.model_construct()
 
     @classmethod
     def expand(cls, given: Any) -> Any:

@@ -4,14 +4,13 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from wizard.answers.base import Section
-from wizard.answers.questions import out_of_place
+from wizard.answers.questions import condition, out_of_place
 from wizard.deployment import Deployment, Resource, Workload
 from wizard.deployment.compare import key
 from wizard.deployment.findings import Finding, Severity
 from wizard.deployment.values import Origin, Variable, answer, dotted
 from wizard.plan import network
 from wizard.plan.site import Site
-from wizard.wording import listing
 
 
 class AnswerRule(NamedTuple):
@@ -97,18 +96,14 @@ def _ignored(site: Site) -> None:
     answers = site.answers
     for path, question in out_of_place(answers):
         if path != ("provider_version",):
-            conditions = listing(
-                f"{name} is {listing(('empty' if v is None else str(v).lower() for v in values), 'or')}"
-                for name, values in question.when.items()
-            )
-            message = f"{dotted(path)} has no effect: it applies only when {conditions}."
+            message = f"{dotted(path)} has no effect: it applies only when {condition(question)}."
             severity = _ERROR if question.essential else _WARNING
             report(site, "answer-ignored", answer(*path), message, "Change that, or remove this answer.", severity)
     if network.APPS not in network.subnets_needed(answers) and answers.network.egress == "firewall":
         message = "A new firewall serves only a new environment, and there is none."
         report(site, "answer-ignored", answer("network", "egress"), message, "Choose another way out.", _ERROR)
     for index, app in enumerate(answers.apps):
-        if app.ingress.cors.model_dump(exclude_defaults=True) and not app.ingress.cors.origins:
+        if not app.ingress.cors.origins and app.ingress.cors != app.ingress.cors.unanswered():
             at = answer("apps", index, "ingress", "cors", "origins")
             report(site, "answer-ignored", at, "CORS is off while it has no origins.", "Name at least one origin.")
 

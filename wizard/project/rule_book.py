@@ -14,10 +14,10 @@ class Entry(NamedTuple):
     source: str = ""
 
 
-_TERRAFORM = Entry("terraform", "answers", "With --validate, your own terraform or tofu accepts the folder.")
+_TERRAFORM = Entry("terraform", "Answers", "With --validate, your own terraform or tofu accepts the folder.")
 
 
 def rule_book() -> list[Entry]:
     entries = [Entry(rule.id, rule.topic, rule.summary, rule.why, rule.source) for rule in RULES.values()]
-    entries += [Entry(name, "answers", rule.summary) for name, rule in ANSWER_RULES.items()]
+    entries += [Entry(name, "Answers", rule.summary) for name, rule in ANSWER_RULES.items()]
     return [*entries, _TERRAFORM]
