@@ -102,6 +102,12 @@ def test_a_subnet_from_elsewhere_is_unchecked(edits):
     assert inspection.findings == [] and "subnet-too-small" in unchecked(inspection)
 
 
+def test_an_id_is_not_taken_for_a_resource_that_merely_has_its_name():
+    elsewhere = f'"{GROUP_ID}/Microsoft.Network/virtualNetworks/vnet-hub/subnets/snet-apps"'
+    inspection = checked("azapi", SMALL, ("azapi_resource.subnet.id", elsewhere))
+    assert inspection.findings == [] and "subnet-too-small" in unchecked(inspection)
+
+
 def test_subnets_inside_their_vnet_are_read():
     inline = block("subnet", name="'inline'", address_prefixes="['10.20.2.0/28']")
     by_name = (SUBNET_ID, '"${azurerm_virtual_network.main.id}/subnets/inline"')

@@ -6,7 +6,7 @@ import pytest
 
 from tests.cases import faults
 from tests.support.combinations import AZAPI_COMBINATIONS, COMBINATIONS
-from tests.support.samples import AZAPI_ONLY, DIALECTS, SAMPLES, in_every_dialect
+from tests.support.samples import AZAPI_ONLY, DIALECTS, SAMPLES, in_every_dialect, project
 from wizard.answers.shape import shape
 from wizard.output import render
 from wizard.plan import plan
@@ -30,6 +30,21 @@ def test_generated_files_read_back_equal_and_get_the_verdicts_of_their_plan(data
     expected = {finding.rule for finding in faults(check(deployment))}
     for variables in ({}, {"images_pushed": "true"})[: 1 + deployment.has_placeholders]:
         assert {finding.rule for finding in faults(inspect(files, variables=variables))} == expected
+
+
+@pytest.mark.parametrize("dialect", DIALECTS)
+@pytest.mark.parametrize("server", ["other.azurecr.io", "registry.example.com:5000"])
+def test_odd_but_sound_answers_read_back_equal(dialect, server):
+    texts = ["", "cafe\u0301", '${a} %{b} "c" \\', "line\nbreak", "0", "true"]
+    env = {f"V{index}": text for index, text in enumerate(texts)}
+    sidecar = {"name": "proxy", "image": "public.azurecr.io/proxy:1"}
+    data = project(
+        app={"image": "team/api:1", "registry": True, "env": env, "sidecars": [sidecar]},
+        container_groups=[{"name": "agent", "image": "Example.com/agent:1", "env": env}],
+        registry={"kind": "other", "server": server, "username": "robot"},
+        tags={"cafe\u0301": "cafe\u0301"},
+    )
+    assert read_back(*generated(data, dialect)) == []
 
 
 def changed(files, old, new):

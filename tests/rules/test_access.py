@@ -131,6 +131,7 @@ NEEDED_TAGS = (
     "AzureContainerRegistry",
 )
 OUTBOUND = [f"Outbound Allow {tag} 443" for tag in NEEDED_TAGS]
+TARGET = "private_connection_resource_id"
 NO_INTERNET = "Outbound Deny Internet *"
 
 CASES = [
@@ -174,13 +175,7 @@ CASES = [
         "error name-invalid",
         secret(key_vault_secret_id="'https://kv.vault.azure.net/secrets/a_b'", identity=f"{PULL}.id"),
     ),
-    rm(
-        "error secret-missing",
-        AS_ADMIN[0],
-        in_registry("admin_enabled = true"),
-        "# aca-wizard: ignore nothing",
-        in_api("# aca-wizard: ignore password-pull"),
-    ),
+    rm("error secret-missing, advice password-pull", AS_ADMIN[0], in_registry("admin_enabled = true")),
     rm("warning secret-in-plain-text", variable("DB_PASSWORD", "'hunter2'")),
     rm("warning secret-in-plain-text", variable("API_KEY", "var.queue_connection")),
     rm("warning secret-in-plain-text", variable("DB", "'postgres://app:${uuid()}@db/shop'")),
@@ -204,6 +199,24 @@ CASES = [
     rm("warning registry-unreachable", PRIVATE, NO_SUBNET, zone("acr", ACR_ZONE), endpoint(REGISTRY, "acr")),
     rm("warning registry-dns", PRIVATE, zone("acr", ACR_ZONE, link=False), endpoint(REGISTRY, "acr")),
     rm("warning registry-dns", PRIVATE, zone("acr", "'azurecr.io'"), endpoint(REGISTRY, "acr")),
+    *(
+        rm(
+            expected,
+            PRIVATE,
+            zone("acr", ACR_ZONE),
+            endpoint(REGISTRY, "acr"),
+            swap(TARGET, f"subresource_names = ['{name}']\n{TARGET}"),
+        )
+        for expected, name in (("", "registry"), ("error endpoint-service", "registries"))
+    ),
+    rm(
+        "error firewall-subnet",
+        firewall(HOSTS),
+        swap(
+            "name = 'fw'",
+            "name = 'fw'\n" + block("management_ip_configuration", name="'m'", subnet_id="azurerm_subnet.firewall.id"),
+        ),
+    ),
     rm("", nat()),
     rm("warning nat-gateway-sku", nat("StandardV2")),
     rm("warning nat-gateway-address", nat(address=False)),

@@ -56,6 +56,7 @@ def volume(**settings):
 
 
 PRIVATE = [address("Private"), ports(80)]
+OWN_DNS = swap("['10.20.0.0/22']", "['10.20.0.0/22']\ndns_servers = ['10.1.0.4']")
 SPOT = in_group('priority = "Spot"')
 WINDOWS = swap("'Linux'", "'Windows'")
 SHARE = {"share_name": "'a'", "storage_account_name": "'b'", "storage_account_key": "'c'"}
@@ -105,6 +106,8 @@ CASES = [
         in_subnet(),
         in_group(block("image_registry_credential", server="'ghcr.io'", username="'a'", password="'b'")),
     ),
+    rm("warning group-dns", PRIVATE, in_subnet(), OWN_DNS),
+    rm("", PRIVATE, in_subnet(), OWN_DNS, in_group(block("dns_config", nameservers="['10.1.0.4']"))),
     rm("", sized(1, 1)),
     rm("warning group-size", sized(0.5, 1)),
     rm("", sized(4, 16)),

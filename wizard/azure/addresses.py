@@ -16,6 +16,7 @@ SMALLEST_CONSUMPTION_ONLY_PREFIX = 23
 SMALLEST_GROUPS_PREFIX = 29  # sources.GROUP_NETWORKS
 FIREWALL_PREFIX = 26  # sources.FIREWALL
 FIREWALL_SUBNET = "AzureFirewallSubnet"
+FIREWALL_MANAGEMENT_SUBNET = "AzureFirewallManagementSubnet"
 
 RESERVED_IN_ANY_SUBNET = 5
 # The page's prose says 12, but only 14 reproduces its table.
@@ -44,3 +45,7 @@ ENVIRONMENT_DOMAIN = ".azurecontainerapps.io"  # sources.PRIVATE_DNS
 # The smallest and largest prefix lengths of a Consumption-only environment's own ranges.
 PLATFORM_PREFIXES = (12, 23)
 DOCKER_PREFIXES = (12, 28)
+
+# A private endpoint's group IDs. Sources: sources.REGISTRY_ENDPOINTS and sources.PRIVATE_DNS; the pages disagree.
+REGISTRY_SERVICES = ("registry",)
+ENVIRONMENT_SERVICES = ("managedEnvironments", "managedEnvironment")

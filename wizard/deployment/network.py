@@ -117,6 +117,7 @@ class Firewall(Resource):
     subnet: Maybe[Subnet] | None = UNKNOWN
     public_ip: Maybe[PublicIp] | None = UNKNOWN
     policy: Maybe[FirewallPolicy] | None = UNKNOWN
+    management_subnet: Maybe[Subnet] | None = field(default=None, metadata=NOT_A_SETTING)
     zones: Maybe[list[str]] = field(default_factory=list)
 
 
@@ -177,3 +178,5 @@ class PrivateEndpoint(Resource):
     subnet: Maybe[Subnet] = UNKNOWN
     target: Maybe[Resource] = UNKNOWN
     zones: Maybe[list[Maybe[DnsZone]]] = UNKNOWN
+    services: Maybe[list[str]] = field(default_factory=list, metadata=NOT_A_SETTING)
+    """The parts of the target that it was read to connect to, which Azure calls group IDs."""

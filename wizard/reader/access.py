@@ -46,7 +46,8 @@ def _registry_at(view: View, host: NameKey) -> d.Resource | Unknown | None:
     *start, last = host
     if isinstance(last, hcl.Reference) and not start:
         reported = view.links.attribute(hcl.Node(last, view.node.where))
-        return reported.resource if reported and reported.name == "login_server" else None
+        found = reported.resource if reported and reported.name == "login_server" else None
+        return found if isinstance(found, d.Registry) else None
     if isinstance(last, str) and last.endswith(images.ACR_SUFFIX):
         name = (*start, *filter(None, [last.removesuffix(images.ACR_SUFFIX)]))
         return view.links.named(d.Registry, name, view.at) if name else None

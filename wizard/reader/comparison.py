@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from typing import Any
+from unicodedata import normalize
 
 from wizard import deployment as d
 from wizard import hcl
@@ -129,7 +130,9 @@ def _place(resource: object) -> list[str]:
         return []
     if resource.id:
         return [resource.id.group, *resource.id.names]
-    return [*_place(resource.network if isinstance(resource, d.Subnet) else resource.group), str(resource.name)]
+    # An Azure registry may be given by its host, like any other vendor's.
+    name = str(resource.name).lower().removesuffix(images.ACR_SUFFIX)
+    return [*_place(resource.network if isinstance(resource, d.Subnet) else resource.group), name]
 
 
 def _plain(value: object) -> object:
@@ -142,7 +145,9 @@ def _plain(value: object) -> object:
         case list():
             return [_plain(item) for item in value]
         case dict():
-            return {key: _plain(item) for key, item in value.items()}
+            return {_plain(key): _plain(item) for key, item in value.items()}
+        case str():
+            return normalize("NFC", value)  # As Terraform does.
         case Variable():
             return ("var", value.name)
         case Attribute():

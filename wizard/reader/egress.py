@@ -40,10 +40,14 @@ def policy(view: View) -> Settings:
 
 def firewall(view: View) -> Settings:
     links, first = view.links, view["ip_configuration | properties.ipConfigurations"]
+    management = view[
+        "management_ip_configuration.subnet_id | properties.managementIpConfiguration.properties.subnet.id"
+    ]
     chosen = links.by_id(view["firewall_policy_id | properties.firewallPolicy.id"], d.FirewallPolicy)
     return {
         "subnet": links.by_id(first["subnet_id | properties.subnet.id"], d.Subnet),
         "public_ip": links.by_id(first["public_ip_address_id | properties.publicIPAddress.id"], d.PublicIp),
+        "management_subnet": links.by_id(management, d.Subnet),
         "policy": chosen.otherwise(Unknown("the rules of a firewall with no policy are not read")),
         "zones": view["zones"].texts(),
     }

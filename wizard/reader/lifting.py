@@ -10,7 +10,7 @@ from wizard.deployment.values import Unknown, seen
 from wizard.reader import networks, parts
 from wizard.reader.blocks import Block, block_of, silenced
 from wizard.reader.kinds import BY_TYPE, Kind
-from wizard.reader.links import Links, NameKey, elsewhere, name_key, parse_id
+from wizard.reader.links import Links, NameKey, elsewhere, keys_of, name_key, parse_id
 from wizard.reader.spelling import written
 from wizard.reader.views import Context, View, origin, settle
 
@@ -83,8 +83,8 @@ def _declare(block: Block, kind: Kind, view: View) -> d.Resource:
     given_id = view["| resource_id"].text().value
     parsed = parse_id(given_id) if isinstance(given_id, str) else None
     if parsed:
-        name, key = name._replace(value=parsed.name), name_key(parsed.name)
-        places = [name_key(part) for part in (parsed.group, *parsed.names[:-1])] if parsed.names else []
+        name = name._replace(value=parsed.name)
+        key, *places = keys_of(parsed)
     elif view["name"].absent:
         key = (hcl.Unknown("its name is not given"),)
     looked_up = instance.mode == "data"

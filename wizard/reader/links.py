@@ -144,8 +144,10 @@ class Links:
             return None if parsed.type.lower().startswith(ids.VAULT.lower()) else self.foreign(text)
         if not issubclass(kind.model, model):
             return None
-        places = [name_key(name) for name in (parsed.group, *parsed.names[:-1])] if parsed.names else []
-        found = self.named(kind.model, name_key(parsed.name), at, *places)
+        name, *places = keys_of(parsed)
+        found = self.named(kind.model, name, at, *places)
+        if isinstance(found, d.Resource) and found not in self.find(kind.model, name, *places, surely=True):
+            return Unknown(f"it cannot be told whether this ID is that of the {found.title}", given=True)
         if isinstance(found, d.Resource) and found.existing:
             found.id = found.id or parsed._replace(type=kind.arm)
         return found
@@ -180,6 +182,12 @@ def parse_id(text: str) -> ids.ResourceId | None:
     steps = path.split("/")[1:]
     kind = "/".join([namespace, *steps[::2]]) if namespace else ids.RESOURCE_GROUP
     return ids.ResourceId(kind, subscription.lower(), group, tuple(steps[1::2]))
+
+
+def keys_of(parsed: ids.ResourceId) -> list[NameKey]:
+    """Its name, and then those of its group and its parents."""
+    *places, name = parsed.group, *parsed.names
+    return [name_key(part) for part in (name, *places)]
 
 
 def elsewhere(resource: d.Resource) -> d.Resource:

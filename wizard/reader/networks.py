@@ -103,6 +103,7 @@ def endpoint(view: View) -> Settings:
     zones = view["private_dns_zone_group.private_dns_zone_ids |"]
     return {
         "subnet": view.links.required(view["subnet_id | properties.subnet.id"], d.Subnet),
+        "services": connection["subresource_names | properties.groupIds"].texts(),
         "target": view.links.required(target),
         "zones": zones.each(lambda item: view.links.required(item, d.DnsZone).value),
     }

@@ -1,14 +1,29 @@
 """Who can reach an environment, and the private DNS that they need for it."""
 
 from wizard.azure import addresses, sources
-from wizard.deployment import App, Deployment, DnsLink, DnsRecord, DnsZone, Environment, Network, PrivateEndpoint
+from wizard.deployment import (
+    App,
+    Deployment,
+    DnsLink,
+    DnsRecord,
+    DnsZone,
+    Environment,
+    Network,
+    PrivateEndpoint,
+    Registry,
+)
 from wizard.deployment.findings import error, warning
 from wizard.deployment.values import Attribute, NotKnown, known, need, seen
 from wizard.rules.common import ingress_of, need_all_workloads, network_of, own_subnet
 from wizard.rules.engine import Findings, Topic, about
 from wizard.rules.regions import region_of
+from wizard.wording import shown
 
 rule = Topic("Private access and DNS").rule
+_SERVICES: dict[type, tuple[str, ...]] = {
+    Registry: addresses.REGISTRY_SERVICES,
+    Environment: addresses.ENVIRONMENT_SERVICES,
+}
 
 
 @rule("internal-needs-vnet", Environment, sources.NETWORKING)
@@ -136,6 +151,20 @@ def environment_endpoint(endpoint: PrivateEndpoint, deployment: Deployment) -> F
         if not any(zone.environment or environment.existing or need(zone.name).lower() == wanted for zone in zones):
             message = f"The {endpoint.title} is not in the private DNS zone {wanted}, so the apps do not resolve to it."
             yield warning(endpoint.origin("zones"), message, "Add a DNS zone group with that zone, linked to the VNet.")
+
+
+@rule("endpoint-service", PrivateEndpoint, sources.REGISTRY_ENDPOINTS)
+def endpoint_service(endpoint: PrivateEndpoint, _: Deployment) -> Findings:
+    """A private endpoint names the sub-resource registry for a registry, and managedEnvironments for an environment.
+
+    Azure refuses a group ID that its target does not have.
+    """
+    if not (offered := _SERVICES.get(type(endpoint.target))):
+        return
+    for service in need(endpoint.services):
+        if service.lower() not in map(str.lower, offered):
+            message = f"The {need(endpoint.target).title} has no sub-resource {shown(service)}."
+            yield error(endpoint.origin("services"), message, f"Write {offered[0]}.")
 
 
 def _may_serve_apps(zone: DnsZone) -> bool:

@@ -7,7 +7,7 @@ from wizard.deployment import Allowance, Deployment, Environment, Firewall, Fire
 from wizard.deployment.findings import error, warning
 from wizard.deployment.values import Attribute, NotKnown, known, need
 from wizard.rules.common import is_legacy, own_subnet
-from wizard.rules.engine import Findings, Topic, about
+from wizard.rules.engine import Findings, Topic, about, also
 from wizard.rules.needs import Need, needs_of, service_of
 from wizard.wording import listing
 
@@ -73,19 +73,28 @@ def egress_needs_profiles(environment: Environment, _: Deployment) -> Findings:
 
 @rule("firewall-subnet", Firewall, sources.FIREWALL)
 def firewall_subnet(firewall: Firewall, _: Deployment) -> Findings:
-    """A firewall's subnet is named AzureFirewallSubnet, and is a /26 or larger.
+    """A firewall's subnet is named AzureFirewallSubnet, or AzureFirewallManagementSubnet, and is a /26 or larger.
 
     Azure refuses any other.
     """
-    if not (subnet := need(firewall.subnet)):
-        return
-    if known(subnet.cidr) and subnet.cidr.prefixlen > addresses.FIREWALL_PREFIX:
+    if subnet := need(firewall.subnet):
+        yield from _fit_for_firewall(subnet, addresses.FIREWALL_SUBNET)
+
+
+@also("firewall-subnet", Firewall)
+def firewall_management_subnet(firewall: Firewall, _: Deployment) -> Findings:
+    if subnet := need(firewall.management_subnet):
+        yield from _fit_for_firewall(subnet, addresses.FIREWALL_MANAGEMENT_SUBNET)
+
+
+def _fit_for_firewall(subnet: Subnet, name: str) -> Findings:
+    if known(subnet.name) and subnet.name != name:
+        message = f"The firewall's subnet is named {subnet.name}, but must be named {name}."
+        yield about(subnet, error(subnet.origin("name"), message, "Rename it."))
+    if need(subnet.cidr).prefixlen > addresses.FIREWALL_PREFIX:
         message = f"{subnet.cidr} is too small: a firewall needs a /{addresses.FIREWALL_PREFIX} or larger."
         yield about(subnet, error(subnet.origin("cidr"), message, f"Choose a free /{addresses.FIREWALL_PREFIX}."))
-    if need(subnet.name) != addresses.FIREWALL_SUBNET:
-        message = f"The firewall's subnet is named {subnet.name}, but must be named {addresses.FIREWALL_SUBNET}."
-        yield about(subnet, error(subnet.origin("name"), message, "Rename it."))
-    need(subnet.cidr)
+    need(subnet.name)
 
 
 @rule("firewall-blocks", Environment, sources.FIREWALL)

@@ -1,7 +1,7 @@
 """Container groups."""
 
 from wizard.azure import addresses, limits, regions, sources
-from wizard.deployment import SYSTEM, ContainerGroup, Deployment, Port, Subnet
+from wizard.deployment import SYSTEM, ContainerGroup, Deployment, Network, Port, Subnet
 from wizard.deployment.findings import advice, error, warning
 from wizard.deployment.values import Maybe, known, need, seen
 from wizard.rules.common import certain, repeats, within
@@ -111,6 +111,18 @@ def group_needs_nat(subnet: Subnet, deployment: Deployment) -> Findings:
     if deployment.linked(ContainerGroup, "subnet", subnet) and not need(subnet.nat_gateway):
         message = f"The {subnet.title} holds container groups, but has no NAT gateway for their outbound traffic."
         yield warning(subnet.at, message, "Attach a Standard NAT gateway.")
+
+
+@rule("group-dns", ContainerGroup, sources.GROUP_NETWORKS)
+def group_dns(group: ContainerGroup, _: Deployment) -> Findings:
+    """A group in a VNet with DNS servers of its own names those servers too.
+
+    It does not inherit them, so private names that they know do not resolve.
+    """
+    network = group.subnet.network if isinstance(group.subnet, Subnet) else None
+    if isinstance(network, Network) and (servers := seen(network.dns_servers)) and not need(group.dns_servers):
+        message = f"The {group.title} does not inherit the DNS servers of the {network.title}."
+        yield warning(group.at, message, f"Give it the name servers {listing(servers)}.")
 
 
 @rule("group-size", ContainerGroup, sources.GROUP_LIMITS)
