@@ -33,9 +33,16 @@ editors.
 - A secret is declared by name, as in `secrets: [db-password]`, and used as `DB_PASSWORD: {{secret: db-password}}`. Its
   value comes from the sensitive variable `<workload>_<secret>`, or from a key vault.
 - `dapr: true` is short for `dapr: {{enabled: true}}`. A job's `schedule` or `scale_rules` implies its `trigger`.
-- A file is UTF-8, and holds at most {file.MAX_BYTES // 1024} KiB, {file.MAX_DEPTH} levels of nesting, {file.MAX_ALIASES} aliases,
-  {file.MAX_VALUES:,} values once they are expanded, {types.MAX_TEXT:,} characters in a value, {project.MAX_WORKLOADS} workloads and
-  {project.MAX_PROFILES} profiles.
+- Where a key has no default, the table gives its field's *hint*: what is assumed, or an example.
+
+| Limit | |
+|---|---|
+| File | {file.MAX_BYTES // 1024} KiB of UTF-8 |
+| Nesting | {file.MAX_DEPTH} levels |
+| Aliases | {file.MAX_ALIASES}, expanding to {file.MAX_VALUES:,} values in all |
+| One value | {types.MAX_TEXT:,} characters |
+| Workloads | {project.MAX_WORKLOADS} |
+| Profiles | {project.MAX_PROFILES} |
 """
     places: dict[type[Section], list[str]] = {project.Answers: []}
     for path, asked in every_question():
@@ -43,7 +50,7 @@ editors.
             name = dotted(path).replace("[0]", "[]") + "[]" * (asked.shape == "sections")
             places.setdefault(asked.section, []).append(f"`{name}`")
     for section, names in places.items():
-        yield f"## {', '.join(names) or 'Top level'}\n\n| Key | Takes | Default | Meaning |\n|---|---|---|---|"
+        yield f"## {', '.join(names) or 'Top level'}\n\n| Key | Takes | Default or *hint* | Meaning |\n|---|---|---|---|"
         yield from map(_row, questions(section).values())
         yield ""
 
@@ -55,7 +62,7 @@ def _row(asked: Asked) -> str:
     if asked.default is not None:
         default = f"`{str(asked.default).lower() if isinstance(asked.default, bool) else asked.default}`"
     elif question.hint and not default:
-        default = f"empty ({_cell(question.hint)})"
+        default = f"*{_cell(question.hint)}*"
     when = f" Applies when {condition(question)}." if question.when else ""
     return f"| `{asked.key}` | {takes} | {default} | {_cell(f'{question.label}. {question.help}{when}')} |"
 

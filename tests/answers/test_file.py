@@ -65,6 +65,7 @@ LAUGHS = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}, *a{n}
     [
         (b"name: a\nname: b\n", 2, "given twice"),
         (b"name: a\napps:\n\t- x\n", 3, "not YAML"),
+        ("version:\xa01\nname: a\n".encode(), 1, "no-break space"),
         (b"", 1, "no answers"),
         (b"name: a\ntags: {a: caf\xe9}\n", 2, "UTF-8"),
         (b"name: a\nversion: 2\n", 2, "format version 2"),

@@ -111,6 +111,9 @@ class _Reading:
             line = mark.line + 1 if mark else text.count("\n", 0, getattr(failure, "position", 0)) + 1
             cause = getattr(failure, "problem", None) or getattr(failure, "reason", failure)
             remedy = "Indent with spaces, close every bracket, and quote text that holds : # * or {."
+            if ":\xa0" in text:
+                line, cause = text.count("\n", 0, text.index(":\xa0")) + 1, "a no-break space follows a colon"
+                remedy = "Type an ordinary space there."
             raise UnusableFile(self.file, line, f"This is not YAML: {printable(str(cause))}.", remedy) from None
         return root
 

@@ -54,7 +54,7 @@ class _Comparison:
     def of_resources(self) -> Iterator[Effect]:
         for slot, resource in self.old.items():
             if slot not in self.new:
-                yield Effect("destroy", resource.title, _loss(resource))
+                yield Effect("destroy", resource.title, _loss(resource) or self._by_hand(resource))
         for slot, resource in self.new.items():
             if slot not in self.old:
                 yield Effect("add", resource.title)
@@ -62,6 +62,12 @@ class _Comparison:
                 yield Effect("replace", self.old[slot].title, "; ".join(filter(None, (reason, _loss(resource)))))
             elif self.changes[slot]:
                 yield Effect("change", resource.title, _describe(resource, self.changes[slot]))
+
+    def _by_hand(self, resource: d.Resource) -> str:
+        """azurerm needs the hub's provider to destroy its peering, and that goes with the answer."""
+        if self.provider == "azurerm" and isinstance(resource, d.Peering) and resource.label == "from_hub":
+            return "before you write this, run terraform destroy -target=azurerm_virtual_network_peering.from_hub"
+        return ""
 
     def why_replaced(self, resource: d.Resource) -> str:
         slot = key(resource)

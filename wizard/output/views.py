@@ -79,7 +79,9 @@ def variables(container: d.Container, secure: bool) -> dict[object, object]:
     return {item.name: item.value for item in seen(container.env) if item.secure == secure}
 
 
-def right_on(resource: d.Resource) -> str:
+def right_on(resource: d.Resource, deployment: d.Deployment) -> str:
+    if isinstance(resource, d.Registry) and uses_admin_account(deployment):
+        return "Contributor"
     return _RIGHTS.get(type(resource), "Reader")
 
 
