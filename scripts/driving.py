@@ -4,7 +4,6 @@ import asyncio
 from collections.abc import Awaitable
 
 from textual import events
-from textual.command import CommandPalette
 from textual.keys import key_to_character
 from textual.pilot import Pilot
 
@@ -61,8 +60,6 @@ async def _unless_it_ends(app: Wizard, waiting: Awaitable[object]) -> None:
 
 def _is_busy(app: Wizard) -> bool:
     screen = app.screen
-    if isinstance(screen, CommandPalette):
-        return any(worker.node is screen and not worker.is_finished for worker in app.workers)
     if not isinstance(screen, Flow):
         return False
     return screen.interview.stale or (isinstance(screen.step, ReviewStep) and screen.step.is_busy)

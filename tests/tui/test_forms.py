@@ -2,6 +2,7 @@
 
 import pytest
 from textual.content import Content
+from textual.events import Paste
 
 from scripts.screenshots import WIDE
 from tests.support.samples import project, resource_id
@@ -265,14 +266,11 @@ async def test_the_mouse_alone_is_enough():
 
 async def test_the_palette_jumps_into_folds_and_to_what_a_field_waits_for():
     async with wizard("locked-down") as user:
-        await user.press("ctrl+p", *"api http path")
-        await user.press("enter")
-        await user.type("/ready")
+        await user.press("ctrl+p", *"api http path", "enter", *"/ready")
         assert user.answers.apps[0].probes[0].path == "/ready"
         assert "HTTP path /ready" in user.reads
 
-        await user.press("ctrl+p", *"blob container")
-        await user.press("enter")
+        await user.press("ctrl+p", *"blob container", "enter")
         assert "Blob container is asked only when Terraform state is" in user.reads
         assert "● Local file" in user.reads
 
@@ -283,10 +281,30 @@ async def test_the_palette_jumps_into_folds_and_to_what_a_field_waits_for():
 )
 async def test_the_palette_explains_errors_and_rules(query, text):
     async with wizard("prototype") as user:
-        await user.press("ctrl+p", *query)
-        await user.press("enter")
+        await user.press("ctrl+p", *query, "enter")
 
         assert text in user.reads
+
+
+async def test_the_palette_takes_a_pasted_error_and_admits_when_nothing_matches():
+    async with wizard("prototype") as user:
+        await user.press("ctrl+p", *"zzzz", "pageup", "enter")
+        assert "Nothing matches" in user.reads
+
+        await user.press("ctrl+u")
+        await user.app.on_event(Paste("╷\n│ Error: creating Container App: polling failed:\n│ Operation expired\n╵"))
+        await user.press()
+        assert "The revision did not become ready in time" in user.reads
+
+
+async def test_keys_still_work_in_a_terminal_with_no_room():
+    async with wizard("dedicated", (10, 3)) as user:
+        await user.press("down", "down")
+        await user.press("right", NEXT, NEXT, "f3", "f4", "escape", "f1", "escape")
+        await user.pilot.resize_terminal(*WIDE)
+        await user.press()
+
+        assert "app-api.tf · azapi" in user.reads
 
 
 async def test_f1_gives_the_rule_behind_a_finding_and_the_keys():

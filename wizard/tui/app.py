@@ -37,7 +37,8 @@ class Wizard(OrderedKeysApp[Ending]):
     CSS_PATH = "app.tcss"
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (110, "-wide")]  # noqa: RUF012
     VERTICAL_BREAKPOINTS = [(0, "-short"), (34, "-tall")]  # noqa: RUF012
-    COMMANDS: ClassVar = set()
+    # The steps have a palette of their own, whose results keep up with the keys.
+    ENABLE_COMMAND_PALETTE = False
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("ctrl+c", "quit"),
         Binding("ctrl+t", "toggle_dark", priority=True),
@@ -110,14 +111,6 @@ class Wizard(OrderedKeysApp[Ending]):
         if self._kept or not self._reopening:
             self._start.offer(self._kept, self._reopening)
             await self.pop_screen()
-
-    def action_command_palette(self) -> None:
-        from textual.command import CommandPalette
-
-        if self.screen.COMMANDS:
-            self.push_screen(
-                CommandPalette(placeholder="A field, a rule, or an error from Azure…", id="--command-palette")
-            )
 
     def on_review_step_written(self, event: ReviewStep.Written) -> None:
         assert self.interview

@@ -15,8 +15,14 @@ from wizard.tui import look
 from wizard.tui.widgets.keybar import KeyBar
 from wizard.tui.widgets.note import Drawing, Note
 from wizard.tui.widgets.table import Row, Table
+from wizard.wording import printable
 
 _Result = TypeVar("_Result")
+_FRAME_ROWS = 6
+
+
+class _Copyable(Note):
+    ALLOW_SELECT = True
 
 
 class Dialog(ModalScreen[_Result | None]):
@@ -26,6 +32,12 @@ class Dialog(ModalScreen[_Result | None]):
         super().__init__()
         self.box = Vertical(id="box")
         self.box.border_title = Content(heading)
+
+    def scrolling(self, text: Drawing | Content, other_rows: int, *, can_focus: bool) -> VerticalScroll:
+        """As tall as the text, or as the screen allows beside the dialog's other rows."""
+        area = VerticalScroll(_Copyable(text), can_focus=can_focus)
+        area.styles.max_height = max(self.app.size.height - _FRAME_ROWS - other_rows, 1)
+        return area
 
     def action_close(self) -> None:
         self.dismiss(None)
@@ -44,8 +56,8 @@ class Reader(Dialog[None]):
 
     def compose(self) -> ComposeResult:
         with self.box:
-            yield VerticalScroll(Note(self._text))
-            yield KeyBar(("escape", "Close"), ("pagedown", "More"))
+            yield self.scrolling(self._text, 0, can_focus=True)
+            yield KeyBar(("escape", "Close"), ("down", "Scroll"))
 
 
 class Reply(NamedTuple):
@@ -76,7 +88,7 @@ class Ask(Dialog[str]):
         table.on_pick = lambda index: self.dismiss(self._replies[index].key)
         with self.box:
             if self._text:
-                yield VerticalScroll(Note(self._text), can_focus=False)
+                yield self.scrolling(self._text, len(self._replies) + 2, can_focus=False)
             yield table
             yield KeyBar(("enter", "Choose"), ("escape", "Cancel"))
 
@@ -100,6 +112,13 @@ class _Offers(_Replies, can_focus=False):
         return True
 
 
+class _Search(Input):
+    def on_paste(self, event: events.Paste) -> None:
+        """Input would keep only the first line of a pasted error."""
+        event.stop().prevent_default()
+        self.insert_text_at_cursor(printable(" ".join(event.text.split())))
+
+
 class Pick(Dialog[str]):
     """One value from a table that narrows as one types."""
 
@@ -119,42 +138,39 @@ class Pick(Dialog[str]):
         self,
         heading: str,
         headings: Row,
-        offers: Sequence[Offer],
-        current: str,
+        find: Callable[[str], Sequence[Offer]],
+        *,
+        current: str = "",
         typed: str = "",
-        unlisted: Callable[[str], Offer] | None = None,
+        hint: str = "Type to narrow the list",
     ) -> None:
-        """`unlisted` makes an offer of text that is not in the table."""
         super().__init__(heading)
-        self._headings, self._offers, self._current, self._unlisted = headings, offers, current, unlisted
-        self._typed = typed
-        self._matches: list[Offer] = []
+        self._headings, self._find, self._current = headings, find, current
+        self._matches: Sequence[Offer] = []
+        self._search = _Search(typed, placeholder=hint, compact=True, select_on_focus=False)
+        self._search.cursor_blink = False
         self._table = _Offers(most_rows=12)
         self._table.on_pick = self._picked
+        self._nothing = Note()
 
     def compose(self) -> ComposeResult:
         with self.box:
-            yield Input(self._typed, placeholder="Type to narrow the list", compact=True, select_on_focus=False)
-            yield self._table
-            yield KeyBar(("enter", "Choose"), ("escape", "Cancel"))
+            yield from (self._search, self._table, self._nothing, KeyBar(("enter", "Choose"), ("escape", "Cancel")))
 
     def on_mount(self) -> None:
-        self._table.most_rows = max(self.app.size.height - 10, 3)
-        self._narrow(self._typed)
+        self._table.most_rows = max(self.app.size.height - _FRAME_ROWS - 4, 3)
+        self._narrow()
 
-    def on_input_changed(self, event: Input.Changed) -> None:
-        self._narrow(event.value)
+    def on_input_changed(self) -> None:
+        self._narrow()
 
-    def _narrow(self, typed: str) -> None:
-        sought = typed.lower().replace(" ", "")
-        found = [offer for offer in self._offers if sought in offer.value.lower()]
-        found.sort(key=lambda offer: (offer.value.lower() != sought, not offer.value.lower().startswith(sought)))
-        if self._unlisted and sought and not (found and found[0].value.lower() == sought):
-            found.append(self._unlisted(typed.strip()))
-        values = [offer.value for offer in found]
-        self._matches = found
-        cursor = values.index(self._current) if not sought and self._current in values else 0
-        self._table.fill(self._headings, [offer.row for offer in found], cursor)
+    def _narrow(self) -> None:
+        typed = self._search.value
+        self._matches = self._find(typed)
+        values = [offer.value for offer in self._matches]
+        cursor = values.index(self._current) if not typed and self._current in values else 0
+        self._table.fill(self._headings, [offer.row for offer in self._matches], cursor)
+        self._nothing.show(None if values else Content.styled("  Nothing matches.", look.MUTED))
 
     def _picked(self, index: int) -> None:
         if self._matches:

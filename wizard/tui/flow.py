@@ -15,12 +15,13 @@ from textual.widget import Widget
 
 from wizard.answers.questions import AnswerPath, asked_at
 from wizard.deployment.findings import Finding
-from wizard.tui import bars, palette
+from wizard.tui import bars
 from wizard.tui.dialogs import Reader
 from wizard.tui.fixes import Fix, fix_for
 from wizard.tui.interview import Interview
 from wizard.tui.manual import help_text
 from wizard.tui.outline import WORKLOADS, nearest_field
+from wizard.tui.palette import Palette
 from wizard.tui.places import condition, every_field
 from wizard.tui.steps import FORM_STEPS, STEPS, step_of
 from wizard.tui.steps.base import FormStep, Step
@@ -39,20 +40,12 @@ _MANY_WORKLOADS, PAUSE_SECONDS = 15, 0.25
 class Flow(Screen[None]):
     CSS_PATH = "flow.tcss"
     AUTO_FOCUS = ""
-    COMMANDS: ClassVar = {palette.Commands, palette.Fields, palette.Knowledge}
-    COMMAND_KEYS = (
-        ("f8", "next_finding", "Go to the next finding"),
-        ("f3", "code", "Show the Terraform"),
-        ("f4", "compare", "Show azurerm and azapi side by side"),
-        ("f1", "help", "Help and keys"),
-        ("^t", "app.toggle_dark", "Switch between light and dark"),
-        ("^q", "app.quit", "Quit"),
-    )
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("ctrl+n", "next", priority=True),
         Binding("escape,ctrl+b", "back", priority=True),
         Binding("tab", "move(1, True)"),
         Binding("shift+tab", "move(-1, True)"),
+        Binding("ctrl+p", "search"),
         Binding("f1", "help"),
         Binding("f2", "fix"),
         Binding("f3", "code"),
@@ -276,3 +269,6 @@ class Flow(Screen[None]):
         findings = part.remarks.findings if part else self._findings_in_view()[:1]
         text = partial(help_text, part.help()[:2] if part else None, [finding.rule for finding in findings])
         await self.app.push_screen(Reader("Help", text))
+
+    async def action_search(self) -> None:
+        await Palette(self).open()

@@ -1,119 +1,106 @@
-"""What the command palette finds: fields, rules, and explanations of Azure's errors."""
+"""The command palette: steps, commands, fields, rules, and explanations of Azure's errors."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple, cast
+from typing import TYPE_CHECKING, NamedTuple
 
-from textual.command import DiscoveryHit, Hit, Hits, Provider
 from textual.content import Content
 
 from wizard.answers.questions import asked_at
 from wizard.deployment.values import dotted
-from wizard.explain import Explanation, explanations, match
+from wizard.explain import MAX_CHARACTERS, Explanation, explanations, match
 from wizard.project.rule_book import rule_book
 from wizard.tui import look
-from wizard.tui.dialogs import Reader
+from wizard.tui.dialogs import Offer, Pick, Reader
 from wizard.tui.manual import rule_text
 from wizard.tui.places import every_field, place_of
 from wizard.tui.steps import STEPS, step_of
+from wizard.tui.widgets.note import Drawing
 
 if TYPE_CHECKING:
     from wizard.tui.flow import Flow
 
-_MOST_HITS = 30
+_MOST_HITS = 100
+_COMMANDS = (
+    ("f8", "next_finding", "Go to the next finding"),
+    ("f3", "code", "Show the Terraform"),
+    ("f4", "compare", "Show azurerm and azapi side by side"),
+    ("f1", "help", "Help and keys"),
+    ("^t", "app.toggle_dark", "Switch between light and dark"),
+    ("^q", "app.quit", "Quit"),
+)
 
 
 class _Entry(NamedTuple):
+    name: str
+    kind: str
     title: str
-    detail: str
     more_words: str
-    run: Callable[[], object]
+    run: Callable[[], Awaitable[object]]
 
 
-class _Searched(Provider):
-    """Every word must occur. Fuzzy matching finds too much in thousands of fields, and takes too long."""
+class Palette:
+    def __init__(self, flow: "Flow") -> None:
+        self._flow = flow
+        self._first = list(self._commands())
+        self._entries = {entry.name: entry for entry in (*self._first, *self._fields(), *self._knowledge())}
 
-    RANK = 0.0
-    _entries: list[_Entry]
+    async def open(self) -> None:
+        hint = "A step, a field, a rule, or an error from Azure"
+        await self._flow.app.push_screen(Pick("Search", ("", ""), self._find, hint=hint), self._chosen)
 
-    @property
-    def flow(self) -> "Flow":
-        return cast("Flow", self.screen)
+    async def _chosen(self, name: str | None) -> None:
+        if name:
+            await self._entries[name].run()
 
-    def entries(self) -> Iterable[_Entry]:
-        raise NotImplementedError
+    def _find(self, typed: str) -> list[Offer]:
+        """Every word must occur: fuzzy matching finds too much among thousands of fields."""
+        sought = typed.strip().lower()
+        words = sought.split()
 
-    async def startup(self) -> None:
-        self._entries = list(self.entries())
+        def rank(entry: _Entry) -> tuple[bool, bool, bool]:
+            title = entry.title.lower()
+            named = sought in (entry.name.lower(), entry.name.lower().partition(" ")[2])
+            return not named, not title.endswith(sought), not all(word in title for word in words)
 
-    async def search(self, query: str) -> Hits:
-        words = query.lower().split()
-        scored = []
-        for entry in self._entries:
-            title, everything = entry.title.lower(), f"{entry.title} {entry.more_words}".lower()
-            if all(word in everything for word in words):
-                in_title = sum(len(word) for word in words if word in title)
-                scored.append((self.RANK + in_title / len(title) / 2, entry))
-        for score, entry in sorted(scored, key=lambda pair: -pair[0])[:_MOST_HITS]:
-            yield self.hit(score, entry)
+        candidates = self._entries.values() if words else self._first
+        fitting = (
+            item
+            for item in candidates
+            if all(word in f"{item.name} {item.title} {item.more_words}".lower() for word in words)
+        )
+        # What `aca-wizard explain` would make of it follows, for a pasted error or a symptom.
+        explained = (self._entries[f"explain {entry.id}"] for entry in match(typed[:MAX_CHARACTERS]))
+        found = dict.fromkeys([*sorted(fitting, key=rank)[:_MOST_HITS], *explained])
+        return [Offer(entry.name, ((entry.kind, look.MUTED), entry.title)) for entry in found]
 
-    def hit(self, score: float, entry: _Entry) -> Hit:
-        return Hit(score, _display(entry), entry.run, text=entry.title)
-
-
-def _display(entry: _Entry) -> Content:
-    return Content.assemble(entry.title, (f"  {entry.detail}", f"not bold {look.MUTED}"))
-
-
-class Commands(_Searched):
-    RANK = 0.5
-
-    def entries(self) -> Iterator[_Entry]:
+    def _commands(self) -> Iterator[_Entry]:
         for index, step in enumerate(STEPS):
-            yield _Entry(step.NAME, "step", "step go", partial(self.flow.action_go, index))
-        for key, action, title in self.flow.COMMAND_KEYS:
-            yield _Entry(title, key, key, partial(self.flow.run_action, action))
+            yield _Entry(f"step {step.NAME}", "step", step.NAME, "", partial(self._flow.action_go, index))
+        for key, action, title in _COMMANDS:
+            yield _Entry(f"key {key}", key, title, "", partial(self._flow.run_action, action))
 
-    async def discover(self) -> Hits:
-        for entry in self._entries:
-            yield DiscoveryHit(_display(entry), entry.run, text=entry.title)
-
-
-class Fields(_Searched):
-    RANK = 0.4
-
-    def entries(self) -> Iterator[_Entry]:
-        draft = self.flow.interview.draft
+    def _fields(self) -> Iterator[_Entry]:
+        draft = self._flow.interview.draft
         for path in every_field(draft):
             asked = asked_at(path)
             assert asked
-            key = dotted(path)
-            step = STEPS[step_of(path)].NAME
-            words = f"{step} {key} {key.replace('_', ' ')} {' '.join(asked.choices.values())}"
-            title = " › ".join(place_of(path, draft))
-            yield _Entry(title, f"{step}: {key}", words, partial(self.flow.jump_to, path))
+            step, title = STEPS[step_of(path)].NAME, " › ".join(place_of(path, draft))
+            words = f"{step} {dotted(path).replace('_', ' ')} {' '.join(asked.choices.values())}"
+            yield _Entry(f"field {dotted(path)}", step, title, words, partial(self._flow.jump_to, path))
 
-
-class Knowledge(_Searched):
-    def entries(self) -> Iterator[_Entry]:
-        yield from map(self._explained, explanations())
+    def _knowledge(self) -> Iterator[_Entry]:
+        for entry in explanations():
+            read = partial(self._read, "Explanation", partial(_explanation, entry))
+            yield _Entry(f"explain {entry.id}", "explain", entry.title, " ".join(entry.codes), read)
         for rule in rule_book():
-            name = f"rule {rule.id}"
-            yield _Entry(rule.summary, name, name, partial(self._open, partial(Reader, name, rule_text(rule))))
+            read = partial(self._read, f"Rule {rule.id}", rule_text(rule))
+            yield _Entry(f"rule {rule.id}", "rule", f"{rule.id}: {rule.summary}", "", read)
 
-    def _explained(self, entry: Explanation) -> _Entry:
-        reader = partial(Reader, "Explanation", lambda width: Content(entry.as_text(width)))
-        words = f"explain {entry.id} {' '.join(entry.codes)}"
-        return _Entry(entry.title, f"explain {entry.id}", words, partial(self._open, reader))
+    async def _read(self, heading: str, text: Drawing | Content) -> None:
+        await self._flow.app.push_screen(Reader(heading, text))
 
-    async def _open(self, reader: Callable[[], Reader]) -> None:
-        await self.app.push_screen(reader())
 
-    async def search(self, query: str) -> Hits:
-        """A pasted error is matched as `aca-wizard explain` would."""
-        matched = [self._explained(entry) for entry in match(query)]
-        for place, entry in enumerate(matched):
-            yield self.hit(0.39 - place / 1000, entry)
-        async for hit in super().search(query):
-            if hit.text not in [entry.title for entry in matched]:
-                yield hit
+def _explanation(entry: Explanation, width: int) -> Content:
+    text = Content(entry.as_text(width)).highlight_regex(r"(?m)\A.*$|^\S.*:$", style=look.HEADING)
+    return text.highlight_regex(r"Fix:", style=f"bold {look.GOOD}")

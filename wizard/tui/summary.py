@@ -73,6 +73,10 @@ def _checks(proposal: Proposal, width: int) -> list[Content]:
     return lines
 
 
+def _picture(deployment: Deployment, width: int) -> Content:
+    return Content(as_text(deployment, width)).highlight_regex("[╭╮╰╯─│├┬▶▼]+", style=look.INFO)
+
+
 def _inventory(deployment: Deployment) -> str:
     nouns = Counter(resource.NOUN for resource in deployment.created)
     return ", ".join(f"{noun} ×{number}" if number > 1 else noun for noun, number in nouns.items())
@@ -88,7 +92,7 @@ def details(interview: Interview, proposal: Proposal | None, width: int) -> Cont
         blocks["What Terraform will do"] = [_effect(effect, width) for effect in proposal.effects]
         blocks["Checks"] = _checks(proposal, width)
     if review.deployment:
-        blocks["Who reaches what"] = [Content(as_text(review.deployment, width).rstrip())]
+        blocks["Who reaches what"] = [_picture(review.deployment, width)]
         if not interview.project.history.last:
             blocks["What it creates"] = [Content(_inventory(review.deployment))]
     reasons = dict.fromkeys(f"{item.subject}: {item.reason}" for item in review.unchecked)

@@ -36,7 +36,7 @@ class AppList(Items):
 
 class IngressStep(FormStep):
     NAME = "Ingress"
-    LEAD = "Say who should reach each app; the rest follows from that."
+    LEAD = "Say who should reach each app, and the rest follows."
     KEYS = ("apps",)
 
     @classmethod

@@ -26,7 +26,7 @@ _PURPOSES = {
 
 class NetworkStep(FormStep):
     NAME = "Network"
-    LEAD = "Choose with care: the network and the subnet cannot change later."
+    LEAD = "The network and its subnet cannot be changed later."
     KEYS = ("network",)
 
     def draw(self, deployment: Deployment) -> Drawing | None:

@@ -5,7 +5,7 @@ from wizard.tui.steps.base import FormStep
 
 class ProjectStep(FormStep):
     NAME = "Project"
-    LEAD = "Every answer has a working default, so ^n alone gets you there."
+    LEAD = "Every answer has a working default: ^n moves on."
     KEYS = (
         "name",
         "location",

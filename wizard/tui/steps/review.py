@@ -54,7 +54,12 @@ class ReviewStep(Step):
         self._progress = ""
         self._cancel: threading.Event | None = None
         self._page = 0
-        self._tabs, self._verdict, self._details, self._cost = Note(id="tabs"), Note(id="verdict"), Note(), Note()
+        self._tabs, self._verdict, self._details, self._cost = (
+            Note(id="tabs"),
+            Note(id="verdict"),
+            Note(),
+            Note(id="bill"),
+        )
         self.findings = FindingList(interview)
         self.files = Files(self._choose)
         self._pages: tuple[Widget, ...] = (

@@ -1,7 +1,7 @@
 """What an answer is typed into or chosen with: one control for each shape of question."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple
 
 from textual import events
 from textual.actions import SkipAction
@@ -126,6 +126,15 @@ class Menu(NamedTuple):
     current: str
     summary: Content
     unlisted: Callable[[str], Offer] | None = None
+    """Makes an offer of text that is not in the table."""
+
+    def find(self, typed: str) -> list[Offer]:
+        sought = typed.lower().replace(" ", "")
+        found = [offer for offer in self.offers if sought in offer.value.lower()]
+        found.sort(key=lambda offer: (offer.value.lower() != sought, not offer.value.lower().startswith(sought)))
+        if self.unlisted and sought and not (found and found[0].value.lower() == sought):
+            found.append(self.unlisted(typed.strip()))
+        return found
 
 
 class Picker(Note, can_focus=True):
@@ -152,13 +161,13 @@ class Picker(Note, can_focus=True):
         self._answered(values[min(max(values.index(current) + by, 0), len(values) - 1) if current in values else 0])
 
     async def action_open(self, typed: str = "") -> None:
-        def picked(value: Any) -> None:
+        def picked(value: str | None) -> None:
             if value is not None:
                 self._answered(value)
 
         menu = self.menu
         await self.app.push_screen(
-            Pick(self._heading, menu.headings, menu.offers, menu.current, typed, menu.unlisted), picked
+            Pick(self._heading, menu.headings, menu.find, current=menu.current, typed=typed), picked
         )
 
     async def on_click(self) -> None:

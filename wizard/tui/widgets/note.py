@@ -10,6 +10,11 @@ from wizard.tui.widgets.still import Still
 Drawing = Callable[[int], Content]
 
 
+def _height(content: Content, width: int) -> int:
+    # A widget that is hidden or squeezed out has no width.
+    return content.get_height({}, max(width, 1))
+
+
 class Note(Still):
     """Repaints only when its text changes, and lays the screen out again only when its height does."""
 
@@ -31,7 +36,7 @@ class Note(Still):
         (width, before), self._drawn = self._drawn, None
         now = self._at(width)
         if not now.is_same(before):
-            taller_or_shorter = now.get_height({}, width) != before.get_height({}, width)
+            taller_or_shorter = _height(now, width) != _height(before, width)
             self.refresh(layout=taller_or_shorter and self.styles.is_auto_height)
 
     def _at(self, width: int) -> Content:
@@ -40,7 +45,7 @@ class Note(Still):
         return self._drawn[1]
 
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
-        return self._at(width).get_height({}, max(width, 1))
+        return _height(self._at(width), width)
 
     def render(self) -> Content:
         return self._at(self.size.width)
