@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from lark import Token, Tree, UnexpectedToken
+from lark.parsers.lalr_parser_state import ParserState
 
 from wizard.hcl.diagnostics import HclSyntaxError, Location, Problem
 from wizard.hcl.grammar import grammar
@@ -72,7 +73,7 @@ def collector_paused() -> Iterator[None]:
 
 @lru_cache(maxsize=2)
 def _parse(text: str) -> tuple[Tree[Token], list[Comment]]:
-    feed = grammar().parse_interactive("").parser_state.feed_token
+    feed = ParserState(grammar(), None).feed_token  # type: ignore[arg-type]  # Our scanner stands in for its lexer.
     scanner = Scanner(text)
     with collector_paused():
         scanner.scan()
