@@ -19,7 +19,11 @@ ROOT = Path(__file__).parents[1]
 TOOLS = ROOT / ".tools"
 WIZARD = Path(sys.executable).with_name("aca-wizard")
 MOST_MEGABYTES = 150
-LIBRARIES = "import click, hcl2, jinja2, ruamel.yaml; from pydantic import BaseModel; hcl2.loads('a = 1\\n')"
+LIBRARIES = """
+import click, filelock, hcl2, jinja2, platformdirs, ruamel.yaml
+from pydantic import BaseModel, Field
+hcl2.loads("a = 1")
+"""
 ENVIRONMENT = os.environ | {"CHECKPOINT_DISABLE": "1", "TF_CLI_CONFIG_FILE": os.devnull}
 
 Command = Sequence[str | Path]

@@ -33,7 +33,7 @@ editors.
 - A secret is declared by name, as in `secrets: [db-password]`, and used as `DB_PASSWORD: {{secret: db-password}}`. Its
   value comes from the sensitive variable `<workload>_<secret>`, or from a key vault.
 - `dapr: true` is short for `dapr: {{enabled: true}}`. A job's `schedule` or `scale_rules` implies its `trigger`.
-- Where a key has no default, the table gives its field's *hint*: what is assumed, or an example.
+- A *hint* stands in for a default: it is what is assumed, or an example.
 
 | Limit | |
 |---|---|
@@ -50,7 +50,8 @@ editors.
             name = dotted(path).replace("[0]", "[]") + "[]" * (asked.shape == "sections")
             places.setdefault(asked.section, []).append(f"`{name}`")
     for section, names in places.items():
-        yield f"## {', '.join(names) or 'Top level'}\n\n| Key | Takes | Default or *hint* | Meaning |\n|---|---|---|---|"
+        yield f"## {', '.join(names) or 'Top level'}\n"
+        yield "| Key | Takes | Default or *hint* | Meaning |\n|---|---|---|---|"
         yield from map(_row, questions(section).values())
         yield ""
 

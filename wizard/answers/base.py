@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
@@ -45,7 +46,8 @@ def ask(
 ) -> Any:
     if isinstance(factory, type) and issubclass(factory, Section):
         factory = factory.unanswered
-    value: dict[str, Any] = {"default_factory": factory} if factory else {"default": default}
+    # pydantic reads a factory's signature again and again, which is slow for a built-in such as `list`.
+    value: dict[str, Any] = {"default_factory": lambda: factory()} if factory else {"default": default}
     info = Field(title=label, description=help, **value, **limits)
     info.metadata.append(Question(label, help, when or {}, essential, fold, hint, choices or {}, suggested))
     return info
@@ -78,6 +80,7 @@ class Section(BaseModel):
         return cls.expand({key: value for key, value in tidy.items() if not is_blank(value)})
 
     @classmethod
+    @cache
     def unanswered(cls) -> Self:
         """All defaults. Calling the class would build a second validator, just for this section."""
         return cls.model_construct()

@@ -151,7 +151,8 @@ Listed = BeforeValidator(_listed)
 
 Text = Annotated[str, BeforeValidator(_text), _spelled("string", "number", "boolean")]
 Word = Annotated[str, BeforeValidator(_word)]
-Name = Annotated[Word, AfterValidator(str.lower)]
+# Not `str.lower` itself: pydantic reads the signature at each use, which is slow for a built-in.
+Name = Annotated[Word, AfterValidator(lambda word: word.lower())]
 Region = Annotated[
     Word,
     AfterValidator(regions.normalise),

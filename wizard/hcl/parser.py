@@ -34,7 +34,7 @@ def parse(text: str) -> Tree[Token]:
     return _parse(text)[0]
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=256)  # Enough for the largest generated folder, which is parsed and then read back.
 def parse_document(text: str) -> Document:
     with collector_paused():
         tree, comments = _parse(text)
