@@ -78,6 +78,15 @@ def test_dedicated_wins_from_the_load_at_which_consumption_costs_more():
     assert by_sku["E32"].verdict == "never cheaper"
 
 
+def test_a_win_that_the_next_node_undoes_does_not_count():
+    deployment = Review(SAMPLES["preset-dedicated"]).deployment
+
+    [d4] = [option for option in options(deployment.all(Hosted)) if option.sku == "D4"]
+
+    # One node wins from 43% of 709.56, but the second comes at 51%, and two cost 522.62.
+    assert d4.cheaper_from == 75
+
+
 def test_consumption_is_not_offered_for_a_replica_that_it_cannot_hold():
     workloads = Review(SAMPLES["locked-down"]).deployment.all(Hosted)
 

@@ -18,7 +18,7 @@ class Option(NamedTuple):
     high: float | None
     verdict: str
     cheaper_from: int | None = None
-    """The average load, in percent of the maximum replicas being busy, from which it beats Consumption."""
+    """The average load, in percent of the maximum replicas being busy, from which it always beats Consumption."""
 
     @property
     def amount(self) -> str:
@@ -43,17 +43,21 @@ def options(workloads: list[Hosted], rates: Rates | None = None) -> list[Option]
         if sku.general_purpose and (most := packing.nodes_needed(full, sku)):
             fewest, node = packing.nodes_needed(at_rest, sku) or 0, meter.node(sku) or 0
             bills = (fee + node * max(fewest, math.ceil(most * percent / 100)) for percent in range(1, 101))
-            cheaper = next((i for i, (a, b) in enumerate(zip(bills, curve, strict=False), 1) if a < b), None)
+            wins = [percent for percent, (a, b) in enumerate(zip(bills, curve, strict=False), 1) if a < b]
+            # Each further node is a step up in price, so an early win may not last.
+            cheaper = next((percent for index, percent in enumerate(wins) if len(wins) - index == 101 - percent), None)
             nodes = " to ".join(map(str, dict.fromkeys((fewest, most))))
-            verdict = _verdict(cheaper, fits_consumption=peak is not None)
+            verdict = _verdict(cheaper, wins, fits_consumption=peak is not None)
             found.append(Option(sku.name, nodes, fee + node * fewest, fee + node * most, verdict, cheaper))
     return found
 
 
-def _verdict(cheaper_from: int | None, *, fits_consumption: bool) -> str:
+def _verdict(cheaper_from: int | None, wins: list[int], *, fits_consumption: bool) -> str:
     if not fits_consumption:
         return "too large for Consumption"
-    return f"cheaper from {cheaper_from}% of peak load" if cheaper_from else "never cheaper"
+    if cheaper_from:
+        return f"cheaper from {cheaper_from}% of peak load"
+    return "cheaper only while its nodes are full" if wins else "never cheaper"
 
 
 def _demand(loads: list[Load]) -> tuple[float, float] | None:
