@@ -46,6 +46,10 @@ def test_a_malformed_answer_causes_no_findings_about_its_stand_in(out):
     assert findings.count("error [") == 1
 
 
+def test_a_bad_name_is_reported_once_although_the_container_shares_it(out):
+    assert generate(out, project(app={"name": "my_api"}), status=1).stdout.count("[name-invalid]") == 1
+
+
 def test_a_broken_rule_writes_nothing(out):
     assert "/27" in generate(out, DEDICATED.replace("50.0/27", "50.0/28"), "--force", status=1).stdout
     assert not out.exists()

@@ -131,12 +131,27 @@ def two_apps(first, second):
     return project(network=VNET) | {"apps": [project(app=first)["apps"][0], project(app=second)["apps"][0]]}
 
 
+SHARED = {"existing": resource_id("Microsoft.App/managedEnvironments/cae")}
 CONTRADICTIONS = [
+    ("answer-ignored", ("network", "kind"), project(network=VNET, environment=SHARED)),
+    ("registry-unused", ("registry", "kind"), project(registry={"kind": "new"})),
+    (
+        "role-may-exist",
+        ("key_vault", "existing"),
+        project(
+            identity={"existing": resource_id("Microsoft.ManagedIdentity/userAssignedIdentities/id-shop")},
+            key_vault={"existing": resource_id("Microsoft.KeyVault/vaults/kv-shop")},
+        ),
+    ),
     ("answer-missing", ("registry", "id"), project(registry={"kind": "existing"})),
     ("answer-missing", ("apps", 0, "probes", 0, "port"), project(app={"ingress": {}, "probes": [{}]})),
     ("answer-ignored", ("network", "egress"), project(network={"egress": "firewall"})),
     ("needs-vnet", ("apps", 0, "ingress", "reach"), project(app={"ingress": {"reach": "vnet"}})),
-    ("needs-vnet", ("registry", "private"), project(registry={"kind": "new", "private": True})),
+    (
+        "needs-vnet",
+        ("registry", "private"),
+        project(registry={"kind": "new", "private": True}, app={"registry": True, "image": "api:1"}),
+    ),
     (
         "vnet-too-small",
         ("network", "vnet_cidr"),

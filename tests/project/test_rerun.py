@@ -1,5 +1,7 @@
 import json
 import re
+import subprocess
+import sys
 
 import pytest
 from hypothesis import given, settings
@@ -253,3 +255,18 @@ def test_no_line_of_the_users_is_ever_lost(tmp_path_factory, steps):
         for earlier in range(number + 1):
             assert any(f"# mine {earlier}".encode() in text for text in everything.values())
     cli("check", out)
+
+
+def test_two_runs_at_once_leave_one_whole_folder(out, tmp_path):
+    generate(out, project())
+    wanted = []
+    for replicas in (3, 4):
+        (path := tmp_path / f"{replicas}.yaml").write_text(json.dumps(project(app={"max_replicas": replicas})))
+        wanted.append([sys.executable, "-m", "wizard", "generate", path, "--out", out])
+
+    runs = [subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) for command in wanted]
+
+    assert not any(b"Traceback" in run.communicate()[1] for run in runs)
+    assert 0 in [run.returncode for run in runs]
+    assert re.search("max_replicas = [34]\n", (out / "app-api.tf").read_text())
+    again(out, "--check")

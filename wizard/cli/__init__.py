@@ -34,13 +34,12 @@ class _Commands(click.Group):
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     epilog="""\b
 Examples:
-  aca-wizard                                    Walk through the screens, and write infra/
-  aca-wizard init --preset locked-down          Start an answers file
-  aca-wizard generate aca-wizard.yaml --out infra
-  aca-wizard check infra                        Find what Azure would refuse
-  terraform apply 2>&1 | aca-wizard explain -
+  aca-wizard                            Walk through the screens; write infra/
+  aca-wizard init --preset locked-down  Start an answers file
+  aca-wizard generate aca-wizard.yaml   Write infra/ from it
+  aca-wizard check infra                Find what Azure would refuse
+  aca-wizard explain - < apply.log      Make sense of Azure's error
 
-\b
 Exit status: 0 done; 1 an error finding, a conflict or nothing matched; 2 unusable input or usage.""",
 )
 @click.version_option(__version__, prog_name="aca-wizard", message="%(prog)s %(version)s")

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from wizard.answers.base import Section
 from wizard.answers.questions import condition, out_of_place
-from wizard.deployment import Deployment, Resource, Workload
+from wizard.deployment import Deployment, Resource, RoleAssignment, Workload
 from wizard.deployment.compare import key
 from wizard.deployment.findings import Finding, Severity
 from wizard.deployment.values import Origin, Variable, answer, dotted
@@ -33,6 +33,8 @@ ANSWER_RULES = {
     "name-clash": AnswerRule(_ERROR, "No two workloads, volumes or secret variables end up with one name."),
     "group-secret": AnswerRule(_ERROR, "A container group's secrets are declared, and come from variables."),
     "dns-label": AnswerRule(_ERROR, "A container group's DNS label is valid once it is made unique."),
+    "registry-unused": AnswerRule(Severity.ADVICE, "The project's registry holds at least one of its images."),
+    "role-may-exist": AnswerRule(Severity.ADVICE, "An existing identity is not granted a role that it has already."),
     "switch-with-replacement": AnswerRule(_WARNING, "Nothing is replaced in the middle of a provider switch."),
     "subscription-mismatch": AnswerRule(_WARNING, "The group, subnets and environment share a subscription."),
 }
@@ -44,7 +46,7 @@ def report(site: Site, rule: str, at: Origin, message: str, remedy: str, severit
 
 
 def check(site: Site, deployment: Deployment) -> None:
-    for step in (_missing, _ignored, _network, _reach):
+    for step in (_missing, _ignored, _unused, _network, _reach, _roles):
         step(site)
     _clashes(site, deployment)
 
@@ -99,13 +101,40 @@ def _ignored(site: Site) -> None:
             message = f"{dotted(path)} has no effect: it applies only when {condition(question)}."
             severity = _ERROR if question.essential else _WARNING
             report(site, "answer-ignored", answer(*path), message, "Change that, or remove this answer.", severity)
-    if network.APPS not in network.subnets_needed(answers) and answers.network.egress == "firewall":
-        message = "A new firewall serves only a new environment, and there is none."
-        report(site, "answer-ignored", answer("network", "egress"), message, "Choose another way out.", _ERROR)
     for index, app in enumerate(answers.apps):
         if not app.ingress.cors.origins and app.ingress.cors != app.ingress.cors.unanswered():
             at = answer("apps", index, "ingress", "cors", "origins")
             report(site, "answer-ignored", at, "CORS is off while it has no origins.", "Name at least one origin.")
+
+
+def _unused(site: Site) -> None:
+    answers, said = site.answers, site.answers.network
+    needed, remedy = network.subnets_needed(answers), "Remove this answer."
+    if network.APPS not in needed:
+        for_an_environment = {
+            ("logs", "kind"): answers.logs.kind == "existing",
+            ("environment", "zone_redundant"): not site.environment and answers.environment.zone_redundant,
+            ("environment", "dapr_insights"): not site.environment and answers.environment.dapr_insights,
+            ("network", "subnet_cidr"): said.kind == "new" and said.subnet_cidr,
+            ("network", "egress"): said.egress == "firewall" or (said.egress == "nat" and network.GROUPS not in needed),
+        }
+        for path in (path for path, given in for_an_environment.items() if given):
+            message = f"{dotted(path)} has no effect: it serves a new environment, and there is none."
+            severity = _ERROR if path[-1] == "egress" else _WARNING
+            report(site, "answer-ignored", answer(*path), message, remedy, severity)
+    if said.kind == "new" and not needed:
+        report(site, "answer-ignored", answer("network", "kind"), "Nothing runs in this VNet.", remedy)
+    workloads = site.all(Workload)
+    if site.registry and workloads and not any(item.registry for one in workloads for item in one.all_containers()):
+        message = "No image is said to be in this registry, so all are pulled from public ones."
+        report(site, "registry-unused", answer("registry", "kind"), message, "Set registry: true beside your images.")
+
+
+def _roles(site: Site) -> None:
+    for role in site.all(RoleAssignment):
+        if site.identity and site.identity.existing and isinstance(role.scope, Resource) and role.scope.existing:
+            message = f"If {site.identity.name} has {role.role} there already, Azure refuses to grant it again."
+            report(site, "role-may-exist", role.at, message, "In that case set permissions.assign_roles to false.")
 
 
 def _network(site: Site) -> None:

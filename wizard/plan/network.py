@@ -11,7 +11,7 @@ from wizard.plan.site import Site
 APPS, FIREWALL, ENDPOINTS, GROUPS = "apps", "firewall", "endpoints", "groups"
 ID_KEYS = {APPS: "subnet_id", ENDPOINTS: "endpoints_subnet_id", GROUPS: "groups_subnet_id"}
 _DELEGATIONS = {APPS: addresses.APPS_DELEGATION, GROUPS: addresses.GROUPS_DELEGATION}
-_UNSEEN = Unknown("it exists already, and the wizard cannot see it; Terraform checks what it can while planning")
+_UNSEEN = Unknown("the existing subnet's size and settings are not known; Terraform checks what it can while planning")
 
 
 def subnets_needed(answers: Answers) -> list[str]:

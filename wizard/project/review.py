@@ -63,7 +63,10 @@ class Review:
         if broken:
             deployment = _without(broken, plan(self.answers, self._earlier_pins).deployment)
         checked = rules.check(deployment)
-        others = [*self._planned.findings, *checked.findings]
+        # One answer names both a workload and its container, and one complaint about it is enough.
+        names = [item for item in checked.findings if item.rule == "name-invalid"]
+        first = {item.at: item for item in reversed(names)}
+        others = [*self._planned.findings, *(item for item in checked.findings if item not in names), *first.values()]
         # With a stand-in for the answer that decides it, "missing" or "ignored" could be untrue.
         findings += [
             item
