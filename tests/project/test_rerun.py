@@ -270,3 +270,20 @@ def test_two_runs_at_once_leave_one_whole_folder(out, tmp_path):
     assert 0 in [run.returncode for run in runs]
     assert re.search("max_replicas = [34]\n", (out / "app-api.tf").read_text())
     again(out, "--check")
+
+
+def test_a_dedicated_gpu_draws_a_warning_only_when_added_later(out, tmp_path):
+    gpu = project(location="westus3", profiles=[{"name": "gpu", "sku": "NC24-A100"}])
+    generate(out, project(location="westus3"))
+
+    assert "[gpu-profile-added]" in generate(out, gpu).stdout
+    assert "[gpu-profile-added]" not in generate(tmp_path / "fresh", gpu).stdout
+
+
+def test_traffic_for_an_earlier_revision_draws_a_warning_only_on_a_new_app(out, tmp_path):
+    traffic = [{"revision": "v1", "weight": 90}, {"weight": 10}]
+    split = project(app={"revisions": {"mode": "multiple", "suffix": "v2", "traffic": traffic}})
+    generate(out, project(app={"revisions": {"mode": "multiple", "suffix": "v1"}}))
+
+    assert "[revision-not-yet]" not in generate(out, split).stdout
+    assert "[revision-not-yet]" in generate(tmp_path / "fresh", split).stdout

@@ -35,7 +35,6 @@ ANSWER_RULES = {
     "dns-label": AnswerRule(_ERROR, "A container group's DNS label is valid once it is made unique."),
     "registry-unused": AnswerRule(Severity.ADVICE, "The project's registry holds at least one of its images."),
     "role-may-exist": AnswerRule(Severity.ADVICE, "An existing identity is not granted a role that it has already."),
-    "switch-with-replacement": AnswerRule(_WARNING, "Nothing is replaced in the middle of a provider switch."),
     "subscription-mismatch": AnswerRule(_WARNING, "The group, subnets and environment share a subscription."),
 }
 _OUR_VARIABLES = ("subscription_id", "images_pushed")

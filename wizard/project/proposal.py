@@ -15,13 +15,13 @@ from wizard.answers.project import Answers
 from wizard.answers.saving import to_yaml
 from wizard.answers.shape import shape
 from wizard.deployment import Deployment
-from wizard.deployment.findings import Finding, Severity, errors
-from wizard.deployment.values import answer
+from wizard.deployment.findings import Finding, errors
 from wizard.folder import Action, Choice, FileChange, FolderError, Update, commit, prepare
 from wizard.folder.errors import explained
 from wizard.insight.effects import Effect, effects
 from wizard.project import checks
 from wizard.project.checks import Check
+from wizard.project.foresight import foresee
 from wizard.project.history import History, Run
 from wizard.project.review import Review
 from wizard.reader import read_back
@@ -126,15 +126,10 @@ class Proposal:
 
     def _foresee(self, deployment: Deployment) -> None:
         history = self.project.history
-        self.effects = effects(history.last.deployment, deployment) if history.last else []
-        if history.switch_from(str(deployment.provider)) and any(item.action == "replace" for item in self.effects):
-            message = (
-                "A replacement in the middle of a provider switch may be planned as an update, which Azure refuses."
-            )
-            remedy = "Apply the switch alone first, finish it as the README says, and then make this change."
-            self.findings.append(
-                Finding(Severity.WARNING, answer("provider"), message, remedy, "switch-with-replacement")
-            )
+        before = history.last.deployment if history.last else None
+        self.effects = effects(before, deployment) if before else []
+        switching = history.switch_from(str(deployment.provider)) is not None
+        self.findings += foresee(before, deployment, self.effects, switching=switching)
 
     def _merge(self, answers: Answers, source: Document | None, choices: Mapping[str, Choice], elsewhere: bool) -> None:
         project, history, saved = self.project, self.project.history, self.project.saved
