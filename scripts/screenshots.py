@@ -31,7 +31,7 @@ SCENES = {
     "project": Scene("dedicated", ("down",) * 4 + tuple("team=payments")),
     "profiles": Scene("dedicated", (*_NEXT, "down", "down")),
     "profile-types": Scene("dedicated", (*_NEXT, "down", "down", "enter")),
-    "workloads": Scene("locked-down", (*_NEXT * 2, "a", "w", "shift+tab", "up", *("tab",) * 5, "right")),
+    "workloads": Scene("locked-down", (*_NEXT * 2, "a", "w", "escape", "up", *("tab",) * 5, "right")),
     "network": Scene("locked-down", (*_NEXT * 3, "down", "down")),
     "finding": Scene("dedicated", (*_NEXT * 3, "down", "down", *"10.20.0.0/28"), NARROW),
     "registry": Scene("locked-down", _NEXT * 4),

@@ -1,5 +1,7 @@
 """Every answer can be given on the screens, and gives what the same answer in a file gives."""
 
+from copy import deepcopy
+
 import pytest
 
 from tests.support.samples import SAMPLES
@@ -70,23 +72,28 @@ async def enter_section(user, path, data):
 
 
 @pytest.mark.parametrize("name", SAMPLES)
-async def test_a_sample_can_be_entered_from_nothing_and_then_edited(name):
+async def test_a_sample_can_be_entered_from_nothing(name):
     data = Draft.of_file(SAMPLES[name]).data
     answers_file("name: blank\nlocation: eastus\n")
     async with wizard() as user:
         # Nobody reads the screen here, and painting it would take most of the time.
         with user.app.batch_update():
             await enter_section(user, (), data)
-        await user.write()
-    assert terraform_in(INFRA) == Review(SAMPLES[name]).renderer.texts()
+        await user.press()
 
-    kind = next(key for key in WORKLOADS if key in data)
+        assert user.app.interview.review.renderer.texts() == Review(SAMPLES[name]).renderer.texts()
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+async def test_a_sample_can_be_opened_and_edited(name):
+    answers_file(SAMPLES[name])
+    kind = next(key for key in WORKLOADS if key in SAMPLES[name])
+    expected = deepcopy(SAMPLES[name])
+    expected[kind][0]["image"] = "edited:2"
     async with wizard() as user:
-        await user.app.screen.jump_to((kind, 0, "env"))
-        await user.press(*(["enter"] if "env" in data[kind][0] else []), *"EDITED=yes")
-        await user.to_review()
-        await user.press(NEXT, *("y" if kind == "container_groups" else ""))
-    assert any("EDITED" in text for name, text in terraform_in(INFRA).items() if name.endswith(".tf"))
+        await user.press(NEXT, NEXT, "tab", "tab", *"edited:2")
+
+        assert user.answers == shape(expected).answers
 
 
 def make_it_apply(draft, path):

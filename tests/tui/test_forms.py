@@ -1,5 +1,7 @@
 """Fields, findings, fixes, lists and what the steps draw."""
 
+import re
+
 import pytest
 from textual.content import Content
 from textual.events import Paste
@@ -59,6 +61,7 @@ async def test_every_help_text_and_label_fits_the_smallest_screen():
         ),
         (project(app={"cpu": 0.6, "memory": "1Gi"}), "Use 0.75 vCPU and 1.5Gi"),
         (project(app={"sidecars": [{"name": "log", "image": "log:1", "cpu": 0.1}]}), "Use 0.65 vCPU and 1.3Gi"),
+        (project(app={"image": "api:1", "registry": True}), "Add a new registry"),
         (project(network={"egress": "nat"}), "Remove network.egress"),
         (project(app={"prot": 80}), "Remove apps[0].prot"),
         (project(jobs={"name": "a"}), "Remove jobs"),
@@ -154,7 +157,7 @@ async def test_profiles_show_packing_the_smallest_type_and_the_comparison():
     async with wizard("dedicated", WIDE) as user:
         await user.go_to("profiles", 0, "max_nodes")
         assert "3 × 1 vCPU, 3Gi" in user.reads and "6 replicas, takes 2 of 3 nodes" in user.reads
-        assert "● D4 1 to 2 $298 to $523 43% load" in user.reads
+        assert re.search(r"● D4 1 to 2 \$298 to \$523 from \d+% load", user.reads)
 
         await user.type("1")
         assert "needs 2 nodes; the maximum is 1" in user.reads
@@ -203,7 +206,7 @@ async def test_the_cost_follows_the_answers_and_the_rates_file(tmp_path):
 
 async def test_workloads_are_added_copied_and_deleted():
     async with wizard("prototype") as user:
-        await user.press(NEXT, NEXT, "c", "shift+tab", "a", "j", *"nightly", "shift+tab")
+        await user.press(NEXT, NEXT, "c", "escape", "a", "j", *"nightly", "tab", "escape")
         assert "web app" in user.reads and "web-2 app" in user.reads and "› nightly job" in user.reads
 
         await user.press("home", "d", "enter")

@@ -38,7 +38,10 @@ async def test_an_error_stops_the_write_and_leads_to_its_field():
         assert "1 error to mend before anything is written" in user.reads
         assert not APP.exists()
 
-        await user.press("enter", "9")
+        await user.press("right")
+        assert "versions.tf · not written while there are errors" in user.reads
+
+        await user.press("left", "enter", "9")
         assert "Period, s 9 " in user.reads
         await user.write()
     assert APP.exists()
@@ -105,6 +108,17 @@ async def test_each_conflict_is_kept_or_taken():
     assert next(backup.glob("job-job.tf*")).read_text() == "# Not the wizard's.\n"
 
 
+async def test_a_conflict_that_is_mended_in_an_editor_no_longer_stops_the_write():
+    answers_file(project())
+    APP.write_text("# In the way.\n")
+    async with wizard() as user:
+        await user.to_review()
+        assert "1 file in conflict" in user.reads
+
+        APP.unlink()
+        await user.write()
+
+
 async def test_a_provider_switch_is_finished_from_the_review():
     generated(project())
     generated(project(provider="azapi"))
@@ -136,7 +150,8 @@ async def test_f5_validates_with_the_real_terraform_and_shows_where_it_objects(m
     APP.write_text(APP.read_text().replace("  revision_mode", '  colour = "red"\n  revision_mode'))
     async with wizard(plugin_dir=terraform.plugin_dir()) as user:
         await user.to_review()
-        await user.pilot.press("f5")
+        await user.send("f5")
+        await user.pilot.pause(0)
         assert "Validating" in user.reads and "f5 Stop" in user.reads
 
         await user.press()
@@ -144,3 +159,16 @@ async def test_f5_validates_with_the_real_terraform_and_shows_where_it_objects(m
 
         await user.press(NEXT, "enter")
         assert any("▌" in line and 'colour = "red"' in line for line in user.lines)
+
+        APP.write_text(APP.read_text().replace('  colour = "red"\n', ""))
+        await user.press("f5")
+        assert "terraform validate: passed" in user.reads
+
+
+async def test_f5_says_so_when_there_is_no_terraform(monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    async with wizard("prototype") as user:
+        await user.to_review()
+        await user.press("f5")
+
+        assert "not run (neither terraform nor tofu is on the PATH)" in user.reads

@@ -77,7 +77,7 @@ class Runnable(Section):
         "Environment",
         "One NAME=value a line. For a password or key, declare a secret and write NAME={secret: its-name}.",
         factory=dict,
-        hint="NAME=value",
+        hint="e.g. LOG_LEVEL=info",
     )
     command: t.Command = ask(
         "Command",
@@ -109,7 +109,7 @@ class Companion(Runnable):
         "Mounts",
         "The workload's volumes to mount here, one volume=/path a line.",
         factory=dict,
-        hint="data=/data",
+        hint="e.g. data=/data",
     )
 
 
@@ -193,21 +193,21 @@ class ScaleRule(Section):
         when={"kind": ("queue",)},
     )
     type: t.Name | None = ask(
-        "Scaler", "The KEDA scaler's name.", None, when=_CUSTOM, essential=True, hint="azure-servicebus"
+        "Scaler", "The KEDA scaler's name.", None, when=_CUSTOM, essential=True, hint="e.g. azure-servicebus"
     )
     metadata: t.Texts = ask(
         "Metadata",
         "The scaler's settings, one name=value a line.",
         factory=dict,
         when=_CUSTOM,
-        hint="queueName=in",
+        hint="e.g. queueName=in",
     )
     auth: Annotated[dict[t.Word, t.Name], BeforeValidator(t.distinct_keys)] = ask(
         "Secrets",
         "Which of the workload's secrets fills each of the scaler's parameters.",
         factory=dict,
         when=_CUSTOM,
-        hint="connection=bus",
+        hint="e.g. connection=bus",
     )
     identity: t.Flag = ask(
         "Use the identity",

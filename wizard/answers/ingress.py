@@ -22,10 +22,10 @@ class Cors(Section):
         "CORS origins",
         "The sites whose scripts may call this app. Empty turns CORS off.",
         factory=list,
-        hint="https://www.example.com",
+        hint="e.g. https://www.example.com",
     )
-    methods: t.Words = ask("CORS methods", "* allows all.", factory=list, hint="GET")
-    headers: t.Words = ask("CORS headers", "* allows all.", factory=list, hint="Authorization")
+    methods: t.Words = ask("CORS methods", "* allows all.", factory=list, hint="e.g. GET")
+    headers: t.Words = ask("CORS headers", "* allows all.", factory=list, hint="e.g. Authorization")
     credentials: t.Flag = ask("CORS credentials", "Lets browsers send cookies. Name the origins then.", False)
     max_age: t.Count | None = ask("CORS cache, s", "How long a browser may keep a preflight answer.", None)
 
@@ -74,7 +74,7 @@ class Ingress(Section):
         factory=list,
         when=_OPEN,
         fold="IP restrictions",
-        hint="203.0.113.0/24",
+        hint="e.g. 203.0.113.0/24",
     )
     deny_ips: Annotated[list[t.Cidr], t.Listed] = ask(
         "Deny",
@@ -82,7 +82,7 @@ class Ingress(Section):
         factory=list,
         when=_OPEN,
         fold="IP restrictions",
-        hint="198.51.100.7",
+        hint="e.g. 198.51.100.7",
     )
     allow_insecure: t.Flag = ask(
         "Allow plain HTTP", "Otherwise port 80 redirects to HTTPS.", False, when=_HTTP, fold=_MORE

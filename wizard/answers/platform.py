@@ -184,7 +184,7 @@ class Network(Section):
         None,
         when={**_OWN, "egress": ("existing_firewall",)},
         fold=_WAY_OUT,
-        hint="10.100.0.4",
+        hint="e.g. 10.100.0.4",
     )
     hub_vnet_id: t.NetworkId | None = ask(
         "Firewall's VNet ID",
@@ -201,7 +201,7 @@ class Network(Section):
         factory=list,
         when={"egress": ("firewall", "existing_firewall")},
         fold=_WAY_OUT,
-        hint="api.example.com",
+        hint="e.g. api.example.com",
     )
     security_group: t.Flag = ask(
         "Security group",
@@ -287,7 +287,7 @@ class Registry(Section):
         choices={"identity": "Managed identity", "admin": "Admin account's password"},
     )
     server: t.Host | None = ask(
-        "Server", "The registry's host.", None, when={"kind": ("other",)}, essential=True, hint="ghcr.io"
+        "Server", "The registry's host.", None, when={"kind": ("other",)}, essential=True, hint="e.g. ghcr.io"
     )
     username: t.Word | None = ask(
         "User name", "The password comes from a sensitive variable.", None, when={"kind": ("other",)}

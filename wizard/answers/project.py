@@ -53,7 +53,7 @@ class Answers(Section):
         "Tags",
         "Put on every resource, to find owners and split bills. One name=value a line.",
         factory=dict,
-        hint="team=payments",
+        hint="e.g. team=payments",
     )
     resource_group: platform.ResourceGroup = ask(
         "Resource group", "Where everything is created.", factory=platform.ResourceGroup, fold=_GROUP

@@ -121,7 +121,7 @@ class Job(Hosted):
         None,
         when={"trigger": ("schedule",)},
         essential=True,
-        hint="0 2 * * *",
+        hint="e.g. 0 2 * * *",
     )
     scale_rules: list[ScaleRule] = ask(
         "Event rules", "What starts a run.", factory=list, when={"trigger": ("event",)}, essential=True
@@ -159,7 +159,7 @@ class ContainerGroup(Workload):
         factory=list,
         when={"address": ("private", "public")},
         essential=True,
-        hint="8080",
+        hint="e.g. 8080",
     )
     dns_label: t.Name | None = ask(
         "DNS label",

@@ -56,7 +56,10 @@ def command(folder: Path, plugin_dir: Path | None, rates: Path | None) -> None:
         click.echo(f"Nothing was written.{resume if ending.draft_kept else ''}")
         return
     files = sum(change.writes for change in ending.written.changes)
-    click.secho(f"Wrote {count(files, 'file')} to {where}/" if files else f"{where}/ is up to date.", bold=True)
+    if not files:
+        click.echo(f"{where}/ is up to date.")
+        return
+    click.secho(f"Wrote {count(files, 'file')} to {where}/", bold=True)
     if ending.backup:
-        click.echo(f"What was replaced is kept in {printable(str(ending.backup))}/")
-    click.echo("\n".join(ending.written.next_steps))
+        click.echo(f"Your earlier versions are in {printable(str(ending.backup))}/")
+    click.echo("\n  ".join(["Its README.md has the details. Next:", *ending.written.next_steps]))

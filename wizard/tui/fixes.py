@@ -35,6 +35,10 @@ def _add_vnet(finding: Finding, interview: Interview) -> Fix | None:
     return _setting("Add a VNet", {("network", "kind"): "new"})
 
 
+def _add_registry(finding: Finding, interview: Interview) -> Fix | None:
+    return _setting("Add a new registry", {("registry", "kind"): "new"})
+
+
 def _suggest_range(finding: Finding, interview: Interview) -> Fix | None:
     answers = interview.review.answers
     if not answers or answers.network.kind != "new":
@@ -92,6 +96,7 @@ _FIXES: dict[str, Callable[[Finding, Interview], Fix | None]] = {
         ("subnet-too-small", "subnet-outgrown", "subnet-reserved", "subnet-overlap", "subnet-outside-vnet"),
         _suggest_range,
     ),
+    "registry-missing": _add_registry,
     "cpu-memory-pair": _legal_pair,
     "answer-ignored": _remove_ignored,
     "answer-shape": _remove_malformed,

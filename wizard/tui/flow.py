@@ -26,15 +26,17 @@ from wizard.tui.places import condition, every_field
 from wizard.tui.steps import FORM_STEPS, STEPS, step_of
 from wizard.tui.steps.base import FormStep, Step
 from wizard.tui.steps.review import ReviewStep
+from wizard.tui.typeahead import OrderedKeysApp
 from wizard.tui.widgets.field import Part
 from wizard.tui.widgets.finding_list import FindingList
+from wizard.tui.widgets.form import Items
 from wizard.tui.widgets.keybar import KeyBar
 from wizard.tui.widgets.note import Note
 from wizard.tui.widgets.preview import Preview
 from wizard.tui.widgets.still import Still
 
-# With more workloads than this a review would hold typing up, so it waits for a pause.
-_MANY_WORKLOADS, PAUSE_SECONDS = 15, 0.25
+# While keys are waiting, or with more workloads than this, the review waits for a pause in the typing.
+_MANY_WORKLOADS, _PAUSE_SECONDS = 15, 0.25
 
 
 class Flow(Screen[None]):
@@ -42,7 +44,8 @@ class Flow(Screen[None]):
     AUTO_FOCUS = ""
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("ctrl+n", "next", priority=True),
-        Binding("escape,ctrl+b", "back", priority=True),
+        Binding("escape", "out", priority=True),
+        Binding("ctrl+b", "back", priority=True),
         Binding("tab", "move(1, True)"),
         Binding("shift+tab", "move(-1, True)"),
         Binding("ctrl+p", "search"),
@@ -58,6 +61,7 @@ class Flow(Screen[None]):
         self.interview, self._plugin_dir = interview, plugin_dir
         self.index = next((index for index, step in enumerate(STEPS) if interview.step == step.NAME), 0)
         self._steps: dict[int, Step] = {}
+        self._visited = set(range(self.index))
         self._in_code = False
         self._pause: Timer | None = None
         self._title, self._progress = Note(Content(), id="title"), Note(Content(), id="progress")
@@ -70,6 +74,8 @@ class Flow(Screen[None]):
 
     async def on_mount(self) -> None:
         await self.action_go(self.index)
+        if self.interview.project.repaired:
+            self.notify("The last write to this folder was interrupted, and has been repaired.")
         if self.interview.overtaken:
             self.notify(
                 "The folder's answers changed after this draft began. Review shows the diff.", severity="warning"
@@ -92,8 +98,10 @@ class Flow(Screen[None]):
     def _answered(self, typing: bool) -> None:
         if self._pause:
             self._pause.stop()
-        if typing and sum(self.interview.draft.count((key,)) for key in WORKLOADS) > _MANY_WORKLOADS:
-            self._pause = self.set_timer(PAUSE_SECONDS, self._show)
+        workloads = sum(self.interview.draft.count((key,)) for key in WORKLOADS)
+        behind = isinstance(self.app, OrderedKeysApp) and not self.app.waiting_keys.empty()
+        if typing and (behind or workloads > _MANY_WORKLOADS):
+            self._pause = self.set_timer(_PAUSE_SECONDS, self._show)
         else:
             self._show()
 
@@ -102,7 +110,7 @@ class Flow(Screen[None]):
             self.interview.reconsider()
         self.step.show()
         self._title.show(bars.title_bar(self.interview))
-        self._progress.show(bars.step_bar(self.interview, self.index, self._steps))
+        self._progress.show(bars.step_bar(self.interview, self.index, self._visited))
         self._show_focus()
 
     def _show_focus(self) -> None:
@@ -111,7 +119,8 @@ class Flow(Screen[None]):
         self._arrange()
         if part := self.part:
             title, text, keys = part.help()
-            self._help.show(partial(bars.help_panel, title, text, keys, self.interview.keeping_failed))
+            if self._help.display:
+                self._help.show(partial(bars.help_panel, title, text, keys, self.interview.keeping_failed))
             if self.preview.display:
                 self.preview.follow(part.path)
         self._keys.offer(*self._keys_here(), ("ctrl+p", "Search"), ("ctrl+q", "Quit"), ("f1", "Help"))
@@ -122,7 +131,7 @@ class Flow(Screen[None]):
         compare = "f4", "One provider" if self.preview.both else "Compare"
         if self._in_code:
             return [("escape", "Form"), ("right", "Files"), compare]
-        keys = [("ctrl+n", "Next"), ("escape", "Back"), ("f3", "Code")]
+        keys = [("ctrl+n", "Next"), ("escape", "List" if self._list_around_focus() else "Back"), ("f3", "Code")]
         if self.has_class("-wide") or not self.interview.by_field:
             keys.append(compare)
         return [*keys, ("f8", "Finding")] if self.interview.by_field else keys
@@ -168,6 +177,7 @@ class Flow(Screen[None]):
                     FORM_STEPS[index](self.interview) if is_form else ReviewStep(self.interview, self._plugin_dir)
                 )
             self.index, self.interview.step = index, STEPS[index].NAME
+            self._visited.add(index)
             self._in_code = self.preview.both = False
             for other, step in self._steps.items():
                 step.appear(other == index)
@@ -187,15 +197,28 @@ class Flow(Screen[None]):
         else:
             await self.action_go(self.index + 1)
 
-    async def action_back(self) -> None:
+    def _list_around_focus(self) -> Widget | None:
+        lists = (node for node in (self.focused.ancestors if self.focused else ()) if isinstance(node, Items))
+        return next((items.table for items in lists if items.table is not self.focused and items.has_choice), None)
+
+    async def action_out(self) -> None:
+        """From the code to the form, from an item to its list, or else a step back."""
         if self._in_code:
             self._focus_step()
-        elif self.index:
+        elif table := self._list_around_focus():
+            self.set_focus(table)
+        else:
+            await self.action_back()
+
+    async def action_back(self) -> None:
+        if self.index:
             await self.action_go(self.index - 1)
         else:
             await self.app.run_action("start_over")
 
     def action_move(self, by: int, around: bool = False) -> None:
+        if self.interview.stale:
+            self._show()
         stops = self.step.stops()
         index = stops.index(self.focused) + by if self.focused in stops else 0
         if around or 0 <= index < len(stops):

@@ -25,7 +25,9 @@ class Interview:
         self._preset = kept.preset if kept else str(start or "")
         self._saved_answers = digest(project.saved.text if project.saved else "")
         self.source = project.saved or self._preset_document()
-        self.draft = Draft(kept.data) if kept else Draft.of_file(self.source.data if self.source else {})
+        self.draft = (
+            Draft(Draft(kept.data).keepable()) if kept else Draft.of_file(self.source.data if self.source else {})
+        )
         self.step = kept.step if kept else ""
         self.unwritten = kept is not None
         self.overtaken = kept is not None and kept.saved_answers != self._saved_answers

@@ -4,12 +4,14 @@ from collections.abc import Container
 
 from textual.content import Content
 
-from wizard.project.rule_book import Entry, rule_book
+from wizard.project.rule_book import rule_book
+from wizard.rules import Rule
 from wizard.tui import look
 
 KEYS = (
     ("^n", "Next step; on the last one, write"),
-    ("esc ^b", "Step back"),
+    ("^b", "Step back"),
+    ("esc", "Out of the code or a list's item; otherwise, step back"),
     ("↑ ↓ tab", "Move between fields"),
     ("← →", "Choose an option, a file or a page"),
     ("enter", "Next field; open a list or a fold"),
@@ -27,7 +29,7 @@ KEYS = (
 )
 
 
-def rule_text(rule: Entry) -> Content:
+def rule_text(rule: Rule) -> Content:
     parts = Content.styled(rule.summary, "bold"), Content(rule.why), Content.styled(rule.source, look.MUTED)
     return look.stacked(*filter(None, parts))
 

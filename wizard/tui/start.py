@@ -43,8 +43,8 @@ class Start(Screen[None]):
     def offer(self, kept: Kept | None, reopening: bool) -> None:
         options = []
         if kept:
-            name = printable(str(kept.data.get("name", "unnamed")))[:40]
-            summary = f"{name}, left at {kept.step or 'the start'}. Changing any other start replaces it."
+            name = printable(str(kept.data.get("name", "unnamed")))[:16]
+            summary = f"{name}, left at {kept.step or 'the start'}. Editing another start replaces them."
             options.append(_option(DRAFT, "Resume your unwritten answers", summary))
         if reopening:
             options.append(_option(SAVED, "Open the folder's answers", "As they were last written."))

@@ -10,6 +10,7 @@ from wizard.deployment.findings import errors
 from wizard.insight.cost import Estimate
 from wizard.insight.effects import Effect
 from wizard.insight.picture import as_text
+from wizard.project.checks import Check
 from wizard.project.proposal import Proposal
 from wizard.tui import look
 from wizard.tui.interview import Interview
@@ -30,9 +31,9 @@ def verdict(folder: Path, proposal: Proposal | None, trouble: str, progress: str
     if trouble:
         text, style = f"✗ {printable(trouble)} Your answers are kept; ^n tries again.", look.BAD
     elif progress:
-        text, style = f"… Validating: {printable(progress)}", look.INFO
+        text, style = f"Validating. {printable(progress)}", look.INFO
     elif proposal is None:
-        text, style = "… Checking", look.MUTED
+        text, style = "Checking…", look.MUTED
     elif proposal.blocked:
         text, style = (
             f"✗ {count(len(errors(proposal.findings)), 'error')} to mend before anything is written.",
@@ -63,14 +64,14 @@ def losses(proposal: Proposal, width: int) -> Content:
     return look.stacked(*(_effect(effect, width) for effect in proposal.effects if effect.destructive))
 
 
-def _checks(proposal: Proposal, width: int) -> list[Content]:
-    lines = []
-    for check in proposal.checks:
-        sign, style = _OUTCOMES[check.outcome]
-        detail = printable(f" ({check.detail})" if check.detail else "")
-        text = Content.assemble(f"{check.name}: ", (check.outcome, style), (detail, look.MUTED))
-        lines.append(look.hanging(Content.styled(f"{sign} ", style), text, width))
-    return lines
+def check_text(check: Check) -> Content:
+    detail = printable(f" ({check.detail})" if check.detail else "")
+    return Content.assemble(f"{check.name}: ", (check.outcome, _OUTCOMES[check.outcome][1]), (detail, look.MUTED))
+
+
+def _check(check: Check, width: int) -> Content:
+    sign, style = _OUTCOMES[check.outcome]
+    return look.hanging(Content.styled(f"{sign} ", style), check_text(check), width)
 
 
 def _picture(deployment: Deployment, width: int) -> Content:
@@ -90,7 +91,7 @@ def details(interview: Interview, proposal: Proposal | None, width: int) -> Cont
         blocks["A provider switch is under way"] = [text + look.key_hint("a", "Remove them")]
     if proposal:
         blocks["What Terraform will do"] = [_effect(effect, width) for effect in proposal.effects]
-        blocks["Checks"] = _checks(proposal, width)
+        blocks["Checks"] = [_check(check, width) for check in proposal.checks]
     if review.deployment:
         blocks["Who reaches what"] = [_picture(review.deployment, width)]
         if not interview.project.history.last:

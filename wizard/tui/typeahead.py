@@ -32,8 +32,7 @@ class OrderedKeysApp(App[_Result]):
             await super().on_event(event)
 
     async def _deliver_keys(self) -> None:
-        while True:
-            event = await self.waiting_keys.get()
+        while (event := await self.waiting_keys.get()) and self.return_code is None:
             target = self.focused or self.screen
             if isinstance(event, events.Paste) or target.check_consume_key(event.key, event.character):
                 # In one frame, or whatever follows from the key would wait for the next.

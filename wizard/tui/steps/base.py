@@ -93,7 +93,11 @@ class FormStep(Step, VerticalScroll, can_focus=False):
     def bring_into_view(self, widget: Widget) -> None:
         if widget in self.stops()[:1]:
             self.scroll_home(animate=False, immediate=True)
-        super().bring_into_view(widget.parent if isinstance(widget.parent, Field) else widget)
+        else:
+            region = (widget.parent if isinstance(widget.parent, Field) else widget).region
+            # With a little of what lies around it, to show that there is more.
+            region = region.translate(self.scroll_offset - self.content_region.offset).grow((1, 0, 2, 0))
+            self.scroll_to_region(region, animate=False, immediate=True, x_axis=False)
 
     @property
     def current_item(self) -> AnswerPath | None:

@@ -25,6 +25,12 @@ class AppList(Items):
     def findings_of(self, item: AnswerPath) -> list[Finding]:
         return super().findings_of((*item, "ingress"))
 
+    def help(self) -> tuple[str, str, str]:
+        text = (
+            "Each app has its own ingress. An environment has one load balancer, so it serves the internet or the VNet."
+        )
+        return self.heading, text, super().help()[2]
+
     def headings(self) -> Row:
         return "App", "Reached by", "Port"
 

@@ -63,26 +63,26 @@ class ProfilesStep(FormStep):
 
 def _comparison(choices: list[Option], workloads: list[Hosted], current: str, width: int) -> Content:
     names = listing(str(item.name) for item in workloads) if len(workloads) < 3 else count(len(workloads), "workload")
-    beaten = choices[0].sku == CONSUMPTION
-    rows: list[tuple[look.Cell, ...]] = [("", "Type", "Nodes", "A month", "Cheaper from" if beaten else "")]
+    fits_consumption = choices[0].sku == CONSUMPTION
+    rows: list[Row] = [("", "Type", "Nodes", "A month", "Cheaper" if fits_consumption else "")]
     for option in choices:
         style = "bold" if option.sku == current else ""
-        load = f"{option.cheaper_from}% load" if option.cheaper_from else "never"
-        cells = (
-            "●" if style else "",
-            option.sku,
-            option.nodes,
-            option.amount,
-            load if beaten and option is not choices[0] else "",
+        when = _when_cheaper(option) if fits_consumption and option.sku != CONSUMPTION else ""
+        rows.append(
+            tuple((cell, style) for cell in ("●" if style else "", option.sku, option.nodes, option.amount, when))
         )
-        rows.append(tuple((cell, style) for cell in cells))
-    note = (
-        "Load is the month's average, as a share of full scale."
-        if beaten
-        else "A replica is too large for Consumption."
-    )
+    note = "Load is the month's average, as a share of full scale."
+    if not fits_consumption:
+        note = "A replica is too large for Consumption."
     return look.stacked(
         Content.styled(f"What {names} would cost, from idle to full scale", look.HEADING),
         *look.columns(rows, width),
         Content.styled(note, look.MUTED),
     )
+
+
+def _when_cheaper(option: Option) -> str:
+    """The verdict, short enough for a column."""
+    if option.cheaper_from:
+        return f"from {option.cheaper_from}% load"
+    return "never" if option.verdict.startswith("never") else "on full nodes"

@@ -14,6 +14,7 @@ from textual.widget import Widget
 
 from wizard.folder import Choice, FolderError
 from wizard.insight.cost import estimate
+from wizard.project import terraform
 from wizard.project.proposal import Proposal
 from wizard.tui import look, summary
 from wizard.tui.dialogs import Ask, Reply
@@ -134,7 +135,7 @@ class ReviewStep(Step):
         return Content.assemble(Content(" ").join(tabs), ("  ← → turn", look.MUTED))
 
     def keys(self) -> list[tuple[str, str]]:
-        validate = ("f5", "Stop validating" if self._cancel else "Validate")
+        validate = ("f5", "Stop" if self._cancel else "Validate")
         return [("ctrl+n", "Write"), ("escape", "Back"), validate, *(self.files.keys() if self._page == 1 else [])]
 
     def turn_to(self, page: int) -> None:
@@ -162,13 +163,17 @@ class ReviewStep(Step):
             self.show()
 
     async def action_validate(self) -> None:
-        proposal = await self.proposed()
         if self._cancel:
             self.stop_validating()
-        elif proposal and (proposal.blocked or proposal.conflicts):
+            self._draw()
+            return
+        # The folder may have been edited since, perhaps to mend what the last run found.
+        self._propose()
+        proposal = await self.proposed()
+        if proposal and (proposal.blocked or proposal.conflicts):
             self.notify("Mend the errors and conflicts first.", severity="warning")
         elif proposal:
-            self._cancel, self._progress, self._page = threading.Event(), "Starting", 0
+            self._cancel, self._progress, self._page = threading.Event(), "Starting…", 0
             self.run_worker(self._validate_with_terraform(proposal, self._cancel))
         self._draw()
 
@@ -185,6 +190,8 @@ class ReviewStep(Step):
         if not cancel.is_set():
             self.stop_validating()
             self._draw()
+            for check in (check for check in proposal.checks if check.name.endswith("validate")):
+                self.notify(summary.check_text(check).plain, markup=False)
 
     def stop_validating(self) -> None:
         if self._cancel:
@@ -196,7 +203,7 @@ class ReviewStep(Step):
 
     async def write(self) -> None:
         """Writes if nothing stands in the way, and otherwise shows what does."""
-        if self._trouble:
+        if self._trouble or self._may_have_been_mended():
             self._propose()
         proposal = await self.proposed()
         if proposal is None:
@@ -217,6 +224,12 @@ class ReviewStep(Step):
             await self.app.push_screen(question, lambda reply: self._commit(proposal) if reply == "y" else None)
         else:
             self._commit(proposal)
+
+    def _may_have_been_mended(self) -> bool:
+        """In an editor, while this screen waited. What Terraform refused stands until it is asked again."""
+        if self.proposal is None or any(finding.rule == terraform.RULE for finding in self.proposal.findings):
+            return False
+        return bool(self.proposal.conflicts) or (self.proposal.blocked and not self.interview.review.has_errors)
 
     def _commit(self, proposal: Proposal) -> None:
         try:

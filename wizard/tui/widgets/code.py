@@ -83,6 +83,8 @@ class CodeView(ScrollView, can_focus=True):
         width = self.scrollable_content_region.width
         if width <= _GUTTER + 4:
             return
+        if width != self.virtual_size.width and self._wanted_line is None:
+            self._wanted_line = min(self.marks, default=None)
         before, self._rows = (
             self._rows,
             [

@@ -45,6 +45,7 @@ class Files(Widget):
         self._texts: Mapping[str, str] = {}
         self._choices: Mapping[str, Choice] = {}
         self._diffs = True
+        self._only_shown = False
         self.table, self.code, self._conflict = Table(most_rows=12), CodeView(), Note()
         self.table.on_point = lambda index: self._show_file()
         self.table.on_pick = lambda index: self.screen.set_focus(self.code)
@@ -59,7 +60,10 @@ class Files(Widget):
 
     def report(self, proposal: Proposal, choices: Mapping[str, Choice]) -> None:
         pointed = self.current.name if self.current else None
-        self._changes, self._texts, self._choices = list(proposal.changes), proposal.files, choices
+        self._texts, self._choices, self._only_shown = proposal.files, choices, not proposal.changes
+        self._changes = list(proposal.changes) or [
+            FileChange(name, Action.UNCHANGED, text, text) for name, text in proposal.files.items()
+        ]
         names = [change.name for change in self._changes]
         rows = [
             ((sign, style), (printable(change.name), style if style == look.MUTED else ""))
@@ -88,6 +92,7 @@ class Files(Widget):
             marks = frozenset() if line is None else frozenset([line])
             self.code.show(change.name, self._texts.get(change.name, change.after or ""), marks, line)
         _, words, style = _ACTIONS[change.action]
+        words = "not written while there are errors" if self._only_shown else words
         self.code.border_title = Content.assemble(printable(change.name), (f" · {words}", style))
         question = look.stacked(
             Content.styled(printable(change.reason), look.CAUTION) if change.reason else None,

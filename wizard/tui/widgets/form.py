@@ -19,9 +19,10 @@ from wizard.tui.interview import Interview
 from wizard.tui.notation import one_line
 from wizard.tui.outline import Entry, choices_of, entries, is_within
 from wizard.tui.widgets.field import Part, field_for
+from wizard.tui.widgets.item_table import ItemTable
 from wizard.tui.widgets.note import Note
 from wizard.tui.widgets.still import Still
-from wizard.tui.widgets.table import Row, Table
+from wizard.tui.widgets.table import Row
 from wizard.wording import listing
 
 
@@ -135,38 +136,6 @@ class Fold(Part):
         return self.heading, f"Optional. Inside: {labels}.", "enter fold or unfold"
 
 
-class ItemTable(Table):
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("a,plus,insert", "edit('add')", show=False),
-        Binding("c", "edit('copy')", show=False),
-        Binding("d,minus,delete", "edit('delete')", show=False),
-    ]
-
-    def __init__(self, items: "Items") -> None:
-        self._items = items
-        super().__init__(items.MOST_ROWS)
-
-    def draw(self, width: int) -> Content:
-        items = self._items
-        keys = [("a", "add"), ("c", "copy"), ("d", "delete")][: 0 if not items.EDITABLE else 3 if self.rows else 1]
-        hints = Content("  ").join(look.key_hint(key, verb.capitalize(), f"edit('{verb}')") for key, verb in keys)
-        empty = Content.styled(
-            f"{'›' if self.has_focus else ' '} {items.EMPTY}", look.CURSOR if self.has_focus else look.MUTED
-        )
-        return look.stacked(
-            look.spread(Content.styled(items.heading, look.HEADING), hints, width),
-            super().draw(width) if self.rows else empty,
-        )
-
-    async def action_edit(self, verb: str) -> None:
-        items = self._items
-        if items.EDITABLE and (self.rows or verb == "add"):
-            await {"add": items.add, "copy": items.copy, "delete": items.delete}[verb]()
-
-    async def action_choose(self) -> None:  # type: ignore[override]
-        await (self.screen.run_action("move(1)") if self.rows else self.action_edit("add"))
-
-
 class Items(Part):
     """One or more lists as a table, above the form of the item under its cursor."""
 
@@ -192,6 +161,10 @@ class Items(Part):
     @property
     def current(self) -> AnswerPath | None:
         return self._items[self._cursor] if self._items else None
+
+    @property
+    def has_choice(self) -> bool:
+        return self.EDITABLE or len(self._items) > 1
 
     def compose(self) -> ComposeResult:
         self._composed = True
