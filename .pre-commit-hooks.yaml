@@ -3,5 +3,5 @@
   description: Finds what Azure would refuse, offline. Name the folder in args.
   entry: aca-wizard check
   language: python
-  files: (\.tf|\.tfvars|\.tfvars\.json|\.terraform\.lock\.hcl)$
+  files: (\.tf|\.tf\.json|\.tfvars|\.tfvars\.json|\.terraform\.lock\.hcl)$
   pass_filenames: false

@@ -170,8 +170,11 @@ def test_a_module_may_be_fed_its_own_output():
         ({"b.tf": '\nresource "t" "b" {'}, [("b.tf", 2)], 0),
         ({"b.tf": 'module "b" { source = "Azure/naming/azurerm" }'}, [], 1),
         ({"b.tf": 'module "b" { source = "./missing" }'}, [], 1),
-        ({"b.tf.json": "{}"}, [], 1),
-        ({"b.tf": 'resource "t" "b" { x = 1 }', "override.tf": 'resource "t" "b" { x = 2 }'}, [], 1),
+        ({"b.tofu": ""}, [], 1),
+        ({"b.tf.json": '{"resource": {}, "resource": {}}'}, [], 1),
+        ({"b.tf.json": '{\n"resource": 1}'}, [("b.tf.json", 2)], 0),
+        ({"b.tf.json": '{\n"resource"}'}, [("b.tf.json", 2)], 0),
+        ({"b.tf.json": '{"locals": {\n"a": "${1 +}"}}'}, [("b.tf.json", 2)], 0),
     ],
 )
 def test_the_rest_is_read_when_a_part_is_not(files, problems, gaps):

@@ -240,13 +240,9 @@ def test_a_cycle_is_reported_and_is_no_pass():
     assert verdicts(checked("azapi", "locals {\n a = local.b\n b = local.a\n}")) == {"warning not-read"}
 
 
-@pytest.mark.parametrize("name", ["more.tf.json", "override.tf"])
+@pytest.mark.parametrize("name", ["more.tofu", "override.tofu"])
 def test_files_that_are_not_applied_make_the_reading_incomplete(name):
-    text = (
-        "{}"
-        if name.endswith(".json")
-        else block("resource 'azurerm_role_assignment' 'pull'", role_definition_name="'AcrPull'")
-    )
+    text = block("resource 'azurerm_role_assignment' 'pull'", role_definition_name="'AcrPull'")
     inspection = inspect({"main.tf": edited(CLEAN["azurerm"], NO_ROLE), name: text})
     assert faults(inspection) == [] and not inspection.deployment.complete
     assert name in {item.at.file for item in inspection.unchecked}

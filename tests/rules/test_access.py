@@ -14,7 +14,9 @@ from tests.rules.edits import (
     in_api,
     in_api_container,
     in_environment,
+    in_job,
     in_registry,
+    in_worker,
     judged,
     nested,
     part,
@@ -133,15 +135,31 @@ NEEDED_TAGS = (
 OUTBOUND = [f"Outbound Allow {tag} 443" for tag in NEEDED_TAGS]
 TARGET = "private_connection_resource_id"
 NO_INTERNET = "Outbound Deny Internet *"
+BY_POLICIES = resource("key_vault", "vault")
+WAITS_FOR_POLICY = (
+    "[azurerm_role_assignment.pull]",
+    "[azurerm_role_assignment.pull, azurerm_key_vault_access_policy.a]",
+)
+
+
+def rights(right):
+    return {"object_id": f"{PULL}.principal_id", "secret_permissions": f"['{right}']"}
+
+
+def policy(right):
+    return part("key_vault_access_policy", "a", key_vault_id="azurerm_key_vault.vault.id", **rights(right))
+
 
 CASES = [
     rm("", PRIVATE_IMAGE),
-    rm("error identity-not-attached", (f"identity_ids = [{PULL}.id]", "identity_ids = []")),
+    rm("error identity-not-attached, warning azurerm-arguments", (f"identity_ids = [{PULL}.id]", "identity_ids = []")),
     rm(
         "",
         swap("'UserAssigned'", "'SystemAssigned'"),
+        (f"identity_ids = [{PULL}.id]", ""),
         in_environment(block("identity", type="'UserAssigned'", identity_ids=f"[{PULL}.id]")),
     ),
+    rm("error identity-not-attached, error azurerm-arguments", swap("'UserAssigned'", "'SystemAssigned'")),
     rm("error value-malformed", (BY_IDENTITY, f"identity = {PULL}.principal_id")),
     rm("error system-identity-too-late", BOTH_IDENTITIES, (BY_IDENTITY, 'identity = "System"'), PRIVATE_IMAGE),
     rm("warning system-identity-too-late", BOTH_IDENTITIES, (BY_IDENTITY, 'identity = "system"')),
@@ -165,7 +183,23 @@ CASES = [
     rm("", VAULT, FROM_VAULT, READS, WAITS),
     rm("warning role-not-awaited", VAULT, FROM_VAULT, READS),
     rm("warning role-missing", VAULT, FROM_VAULT),
-    rm("", resource("key_vault", "vault"), FROM_VAULT),
+    rm("warning role-missing", BY_POLICIES, FROM_VAULT),
+    rm("warning role-missing", BY_POLICIES, FROM_VAULT, READS, WAITS),
+    rm("warning role-not-awaited", BY_POLICIES, FROM_VAULT, policy("Get")),
+    rm("", BY_POLICIES, FROM_VAULT, policy("Get"), WAITS_FOR_POLICY),
+    rm("warning role-missing", BY_POLICIES, FROM_VAULT, policy("List"), WAITS_FOR_POLICY),
+    rm("warning role-missing", VAULT, FROM_VAULT, policy("Get"), WAITS_FOR_POLICY),
+    rm("", resource("key_vault", "vault", block("access_policy", **rights("Get"))), FROM_VAULT),
+    rm("", resource("key_vault", "vault", access_policy="yamldecode(file('policies.yaml'))"), FROM_VAULT),
+    rm("", resource("key_vault", "vault", block("lifecycle", ignore_changes="[access_policy]")), FROM_VAULT),
+    rm("", ("AcrPull", "AcrDelete"), block("resource 'azuread_group' 'a'", members=f"[{PULL}.principal_id]")),
+    rm(
+        "",
+        ("AcrPull", "AcrDelete"),
+        block("resource 'azuread_group_member' 'a'", member_object_id=f"{PULL}.principal_id"),
+    ),
+    rm("warning role-missing", ("AcrPull", "AcrDelete"), block("resource 'azuread_group' 'a'", members="[]")),
+    rm("warning secret-source", in_job(block("secret", name="'a'", value="'x'", identity=f"{PULL}.id"))),
     rm("error secret-source", VAULT, secret(key_vault_secret_id=URL)),
     rm("error secret-source", secret(value="'x'", identity=f"{PULL}.id")),
     rm("error secret-source", secret()),
@@ -184,7 +218,12 @@ CASES = [
     rm("error login-credentials", (BY_IDENTITY, f'{BY_IDENTITY}\nusername = "robot"')),
     rm("advice password-pull", AS_ADMIN, in_registry("admin_enabled = true")),
     rm("advice password-pull, error admin-user-off", AS_ADMIN),
-    rm("warning login-missing", ("ghcr.io/example/worker", "crshop7f3a.azurecr.io/worker")),
+    rm("error login-missing", ("ghcr.io/example/worker", "crshop7f3a.azurecr.io/worker")),
+    rm(
+        "warning login-missing",
+        ("ghcr.io/example/worker", "crshop7f3a.azurecr.io/worker"),
+        in_worker(block("lifecycle", ignore_changes="[registry]")),
+    ),
     rm("warning login-missing", ("mcr.microsoft.com/k8se/quickstart:latest", "crother.azurecr.io/api:1")),
     rm(
         "",

@@ -47,7 +47,7 @@ def test_the_size_of_an_existing_subnet_is_listed_as_unchecked():
     network = {"kind": "existing", "subnet_id": resource_id("Microsoft.Network/virtualNetworks/vnet/subnets/apps")}
     checked = check(planned(project(network=network)))
     assert checked.findings == []
-    assert "exists already" in next(item.reason for item in checked.unchecked if item.rule == "subnet-too-small")
+    assert "exist" in next(item.reason for item in checked.unchecked if item.rule == "subnet-too-small")
 
 
 @pytest.mark.parametrize("name", AZAPI_COMBINATIONS)

@@ -109,7 +109,7 @@ CASES = [
     rm("warning group-dns", PRIVATE, in_subnet(), OWN_DNS),
     rm("", PRIVATE, in_subnet(), OWN_DNS, in_group(block("dns_config", nameservers="['10.1.0.4']"))),
     rm("", sized(1, 1)),
-    rm("warning group-size", sized(0.5, 1)),
+    rm("advice group-size", sized(0.5, 1)),
     rm("", sized(4, 16)),
     rm("advice group-size", sized(31, 240)),
     rm("warning group-size", sized(32, 256)),

@@ -54,6 +54,8 @@ NEW_IN_5 = {
 }
 
 # The rest is from sources.AZURERM_SERVICES.
+# The arguments that are maps. Any other object in a resource that is read here is a block.
+MAPS = ("tags", "metadata", "environment_variables", "secure_environment_variables")
 RANGES = {
     "container_app": {"max_inactive_revisions": (0, 100), "template.termination_grace_period_seconds": (0, 600)},
 }

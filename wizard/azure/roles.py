@@ -5,6 +5,9 @@ ACR_PUSH = "AcrPush"
 REPOSITORY_READER = "Container Registry Repository Reader"
 REPOSITORY_WRITER = "Container Registry Repository Writer"
 SECRETS_USER = "Key Vault Secrets User"
+# A vault without RBAC ignores roles, and wants a policy with one of these rights on secrets. Source: sources.SECRETS.
+ACCESS_POLICY = "access policy"
+POLICY_RIGHTS = frozenset({"get", "all"})
 
 IDS = {
     ACR_PULL: "7f951dda-4ed3-4680-a7ca-43fe172d538d",

@@ -41,8 +41,8 @@ class CallTree:
         where, address = declaration.where, f"{caller.address}module.{declaration.block.labels[0]}"
         if folder is None:
             self._run.report(Gap(where, address, "a remote module is not read"), hides_resources=True)
-        elif folder in caller.folders:
-            message = f"the module in {folder} calls itself"
+        elif self._sources.is_among(folder, caller.folders):
+            message = f"{address} calls itself, directly or through other modules"
             self._run.report(Problem(where, message, "limit"), hides_resources=True)
         elif len(caller.folders) > MAX_MODULE_DEPTH:
             self._run.limit_met(where, LimitMet(MAX_MODULE_DEPTH, "levels of modules"))

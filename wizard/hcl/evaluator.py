@@ -79,6 +79,9 @@ class Evaluator:
     def _interpolation(self, expression: syntax.Interpolation, bindings: Bindings, where: Location) -> Node:
         parts = [self.evaluate(part, bindings) for part in expression.parts]
         self.spend(sum(part.size - 1 for part in parts))
+        for part in parts:
+            if part.where in self.run.blanks and isinstance(part.data, str):
+                self.run.blanks[where] = self.run.blanks[part.where]
         # A null fails in a template, and an arbitrary unknown may be one.
         self._doubts += any(type(part.data) is Unknown for part in parts)
         return Node(joined(map(text_part, parts)), where).marked_if(any(part.sensitive for part in parts))

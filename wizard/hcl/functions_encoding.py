@@ -90,7 +90,9 @@ def _as_json(node: Node) -> Node:
 
 @function("nonsensitive")
 def _nonsensitive(node: Node) -> Node:
-    """Parts that are sensitive on their own stay so."""
+    """Parts that are sensitive on their own stay so, but a set is only ever sensitive as a whole."""
+    if node.kind == "set" and node.sensitive:
+        return Node([_nonsensitive(child) for child in node.data], node.where, "set")
     return Node(node.data, node.where, node.kind).attributed_to(node.refers_to) if node.marked else node
 
 

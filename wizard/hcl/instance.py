@@ -5,6 +5,7 @@ from __future__ import annotations
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
+from wizard.azure import regions
 from wizard.hcl.blocks import block_list, blocks_by_type
 from wizard.hcl.diagnostics import Location
 from wizard.hcl.module import Declaration
@@ -47,10 +48,11 @@ class Instance:
         return self._scope.run.guarded(self.where, Node, entries, self.where)
 
     @property
-    def argument_lines(self) -> dict[str, int]:
+    def argument_places(self) -> dict[str, Location]:
         """Where each argument and kind of block is named, which is not always where its value was set."""
         lines = {name: attribute.line for name, attribute in self._declaration.block.body.attributes.items()}
-        return lines | {name: blocks[0].line for name, blocks in self._blocks.items()}
+        lines |= {name: blocks[0].line for name, blocks in self._blocks.items()}
+        return {name: Location(self._declaration.file_of(name), line) for name, line in lines.items()}
 
     @cached_property
     def ignore_changes(self) -> list[str]:
@@ -92,8 +94,11 @@ class Instance:
         if isinstance(name, str) and (name in self._blocks or name in attributes) and name not in _META_ARGUMENTS:
             found = self._in_blocks(name, steps) if name in self._blocks else self._argument(name)
             if found is not None and found.data is not None and (name in self._blocks or not steps):
+                if name == "location" and self.type.startswith("azurerm_") and isinstance(found.data, str):
+                    # azurerm keeps "West Europe" as westeurope, and names are often built from that.
+                    found = found.converted(regions.normalise(found.data))
                 twin = found.copy()
-                twin.refers_to = self
+                twin.refers_to, twin.read_at = self, where
                 return twin
         return Node(Reference(self, path), where)
 
@@ -114,13 +119,13 @@ class Instance:
         if name not in self._arguments:
             attributes = self._declaration.block.body.attributes
             line = self._blocks[name][0].line if name in self._blocks else attributes[name].line
-            where = Location(self.where.file, line)
+            where = Location(self._declaration.file_of(name), line)
             compute = partial(self._evaluate, name)
             self._arguments[name] = Lazy(self._scope.run, f"{self.address}.{name}", where, compute)
         return self._arguments[name].get()
 
     def _evaluate(self, name: str) -> Node:
-        evaluator = self._scope.evaluator(self.where.file)
+        evaluator = self._scope.evaluator(self._declaration.file_of(name))
         if name in self._blocks:
             return block_list(evaluator, self._blocks[name], self._bindings)
         return evaluator.evaluate(self._declaration.block.body.attributes[name].expression, self._bindings)

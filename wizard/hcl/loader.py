@@ -32,6 +32,8 @@ class Configuration:
         self.requirements = required
         self.problems: list[Problem] = run.problems
         self.gaps: list[Gap] = run.gaps
+        self.blanks = run.blanks
+        """The lines whose text is, or is built from, a root variable's empty default, with that variable."""
         self._run = run
         self._sources = sources
 

@@ -2,6 +2,7 @@
 
 import posixpath
 from bisect import bisect_left, bisect_right
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from wizard.hcl.diagnostics import Gap, Location, Problem
@@ -20,7 +21,8 @@ _PREFIXES_AND_LABELS = {
     "output": ("output", 1),
     "module": ("module", 1),
 }
-_UNREAD_SUFFIXES = (".tf.json", ".tofu", ".tofu.json")
+_SUFFIXES = (".tf", ".tf.json")
+_UNREAD_SUFFIXES = (".tofu", ".tofu.json")
 
 
 class Declaration(NamedTuple):
@@ -29,6 +31,26 @@ class Declaration(NamedTuple):
     file: str
     block: Block
     file_comments: list[Comment]
+    overridden: Mapping[str, str] = {}
+    """The arguments and kinds of block that come from an override file, with that file."""
+
+    def file_of(self, name: str) -> str:
+        return self.overridden.get(name, self.file)
+
+    def overridden_by(self, other: "Declaration") -> "Declaration":
+        """Each argument is replaced, and so are all blocks of a kind. Only lifecycle is merged."""
+        old, new = self.block.body, other.block.body
+        names = {*new.attributes, *(block.produces for block in new.blocks)}
+        blocks = [*(block for block in old.blocks if block.produces not in names), *new.blocks]
+        if lifecycles := [block for block in (*old.blocks, *new.blocks) if block.type == "lifecycle"]:
+            settings = {name: item for block in lifecycles for name, item in block.body.attributes.items()}
+            merged = lifecycles[0]._replace(body=Body(settings, lifecycles[0].body.blocks))
+            blocks = [*(block for block in blocks if block.type != "lifecycle"), merged]
+        attributes = {name: item for name, item in old.attributes.items() if name not in names} | new.attributes
+        return self._replace(
+            block=self.block._replace(body=Body(attributes, blocks)),
+            overridden={**self.overridden, **dict.fromkeys(names, other.file)},
+        )
 
     @property
     def where(self) -> Location:
@@ -65,7 +87,7 @@ class Module:
         self.settings: list[Declaration] = []
         self.has_unread_files = False
         self._run = run
-        names = [name for name in sources.names(folder) if name.endswith((".tf", *_UNREAD_SUFFIXES))]
+        names = [name for name in sources.names(folder) if name.endswith((*_SUFFIXES, *_UNREAD_SUFFIXES))]
         names = [name for name in names if not name.startswith(".")]
         self.exists = bool(names)
         for name in sorted(names, key=_is_override):
@@ -73,15 +95,15 @@ class Module:
 
     def _read(self, sources: Sources, file: str, overrides: bool) -> None:
         document = None
-        if file.endswith(".tf"):
+        if file.endswith(_SUFFIXES):
             document = sources.document(file)
         else:
-            self._run.report(Gap(Location(file, 1), file, "only .tf files are read"), hides_resources=True)
+            self._run.report(Gap(Location(file, 1), file, "only .tf and .tf.json files are read"), hides_resources=True)
         if document is None:
             self.has_unread_files = True
             if overrides:
                 for key in list(self.declarations):
-                    self._override(key, Location(file, 1))
+                    self._distrust(key, Location(file, 1))
             return
         for name, attribute in document.body.attributes.items():
             self._run.report(Problem(Location(file, attribute.line), f'"{name}" is set outside any block'))
@@ -94,7 +116,7 @@ class Module:
         if block.type == "terraform":
             self.settings.append(declaration)
         elif block.type == "provider" and block.labels:
-            self.providers.append(declaration)
+            self._add_provider(declaration, overrides)
         elif block.type == "locals":
             for name, attribute in block.body.attributes.items():
                 local = Block(attribute.line, attribute.line, "local", [name], Body({"value": attribute}, []))
@@ -108,9 +130,16 @@ class Module:
                 self._run.report(Problem(declaration.where, message), hides_resources=True)
         for key, item in declared.items():
             if overrides:
-                self._override(key, item.where)
+                self._override(key, item)
             else:
                 self._declare(key, item)
+
+    def _add_provider(self, declaration: Declaration, overrides: bool) -> None:
+        for index, earlier in enumerate(self.providers if overrides else ()):
+            if _provider_name(earlier.block) == _provider_name(declaration.block):
+                self.providers[index] = earlier.overridden_by(declaration)
+                return
+        self.providers.append(declaration)
 
     def _declare(self, key: Key, declaration: Declaration) -> None:
         first = self.declarations.setdefault(key, declaration)
@@ -119,8 +148,15 @@ class Module:
             self._run.report(Problem(declaration.where, message), hides_resources=_makes_resources(key))
             self.untrusted[key] = f"{spelled(key)} is declared twice"
 
-    def _override(self, key: Key, where: Location) -> None:
-        reason = f"{where.file} may override it, and overrides are not applied"
+    def _override(self, key: Key, declaration: Declaration) -> None:
+        if key in self.declarations:
+            self.declarations[key] = self.declarations[key].overridden_by(declaration)
+        elif not self.has_unread_files:
+            message = f"{spelled(key)} is overridden, but no other file declares it"
+            self._run.report(Problem(declaration.where, message))
+
+    def _distrust(self, key: Key, where: Location) -> None:
+        reason = f"{where.file} may override it, and could not be read"
         self.untrusted[key] = f"{spelled(key)}: {reason}"
         self._run.report(Gap(where, spelled(key), reason), hides_resources=_makes_resources(key))
         if _makes_resources(key):
@@ -132,6 +168,10 @@ class Module:
         if not isinstance(source, str) or not source.startswith(("./", "../", ".\\", "..\\")):
             return None
         return posixpath.normpath(posixpath.join(self.folder, source.replace("\\", "/")))
+
+
+def _provider_name(block: Block) -> tuple[str, object]:
+    return block.labels[0], constant(block.body, "alias")
 
 
 def _is_override(name: str) -> bool:

@@ -73,7 +73,7 @@ def _provider_type(source: str) -> str:
 def _declared(module: Module) -> Iterator[tuple[str, str, Location]]:
     # By local name. Override files come last, and so replace what the others say.
     required: dict[str, tuple[str, str, Location]] = {}
-    for file, settings, _ in module.settings:
+    for file, settings, *_ in module.settings:
         for block in settings.body.blocks:
             if block.type != "required_providers":
                 continue

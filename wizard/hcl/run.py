@@ -22,6 +22,8 @@ class Run:
         self.instance_count = 0
         self.depth = 0
         self.active: list[Lazy] = []
+        # Where text comes from a root variable's empty default, with the variable's name.
+        self.blanks: dict[Location, str] = {}
         self._reported: set[Problem | Gap | str] = set()
 
     def report(self, finding: Problem | Gap, *, hides_resources: bool = False) -> None:

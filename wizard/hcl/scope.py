@@ -82,25 +82,27 @@ class Scope:
         body = declaration.block.body
         if "value" not in body.attributes:
             return Node(Unknown(f"{spelled(key)} has no value"), declaration.where)
-        node = self.evaluator(declaration.file).evaluate(body.attributes["value"].expression, {})
+        node = self.evaluator(declaration.file_of("value")).evaluate(body.attributes["value"].expression, {})
         if constraint := body.attributes.get("type"):
-            node = convert(node, constraint.expression, self._constants(declaration))
+            node = convert(node, constraint.expression, self._constants(declaration, "type"))
         return node.marked_if(_is_secret(declaration))
 
-    def _constants(self, declaration: Declaration) -> Callable[..., Node]:
-        return partial(Evaluator(self.run, declaration.file).evaluate, bindings={})
+    def _constants(self, declaration: Declaration, argument: str) -> Callable[..., Node]:
+        return partial(Evaluator(self.run, declaration.file_of(argument)).evaluate, bindings={})
 
     def _variable(self, key: Key, declaration: Declaration) -> Node:
-        body, evaluate = declaration.block.body, self._constants(declaration)
+        body = declaration.block.body
         node = self._inputs(key[1])
         if node is None or (node.data is None and constant(body, "nullable") in (False, "false")):
             if default := body.attributes.get("default"):
-                node = evaluate(default.expression)
+                node = self._constants(declaration, "default")(default.expression)
+                if node.data == "" and not self.prefix:
+                    self.run.blanks[node.where] = key[1]
             else:
                 node = Node(Unset(self.prefix, key[1]), declaration.where)
         if constraint := body.attributes.get("type"):
             self.run.spend(node.size)
-            node = convert(node, constraint.expression, evaluate)
+            node = convert(node, constraint.expression, self._constants(declaration, "type"))
         return node.marked_if(_is_secret(declaration))
 
     def _expand(self, key: Key, declaration: Declaration) -> Node:
@@ -114,7 +116,7 @@ class Scope:
         repeats: list[Repetition] = []
 
         def repeat() -> Node:
-            node = self.evaluator(where.file).evaluate(attributes[argument].expression, {})
+            node = self.evaluator(declaration.file_of(argument)).evaluate(attributes[argument].expression, {})
             repeats.extend(repetitions(argument, node))
             return node
 
@@ -150,7 +152,8 @@ class Scope:
 
     def _argument(self, call: Declaration, repetition: Repetition, name: str) -> Node | None:
         attribute = call.block.body.attributes.get(name)
-        return self.evaluator(call.file).evaluate(attribute.expression, repetition.bindings) if attribute else None
+        evaluator = self.evaluator(call.file_of(name))
+        return evaluator.evaluate(attribute.expression, repetition.bindings) if attribute else None
 
     def _outputs(self, where: Location) -> Outputs:
         module = self.call.module

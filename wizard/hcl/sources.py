@@ -1,11 +1,14 @@
 """The files of a configuration, on disk or in memory, read within the limits."""
 
+import os
 import posixpath
 import stat
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from wizard.hcl.diagnostics import HclSyntaxError, Location, Problem
+from wizard.hcl import json_syntax
+from wizard.hcl.diagnostics import Gap, HclSyntaxError, Invalid, Location, Problem, Undecided
+from wizard.hcl.json_text import InvalidJson
 from wizard.hcl.limits import MAX_FILE_BYTES, MAX_FILES, MAX_TOTAL_BYTES, LimitMet
 from wizard.hcl.parser import Document, parse_document
 from wizard.hcl.run import Run
@@ -19,6 +22,7 @@ class Sources:
         self._root = root
         self._texts: dict[str, str] = {}
         self._lines: dict[str, list[str]] = {}
+        self._real_paths: dict[str, str] = {}
         self._total_bytes = 0
 
     def names(self, folder: str) -> list[str]:
@@ -30,6 +34,17 @@ class Sources:
             return sorted(path.name for path in (self._root / folder).iterdir() if not path.is_dir())
         except (OSError, ValueError):
             return []
+
+    def is_among(self, folder: str, others: Iterable[str]) -> bool:
+        """Under any name, since a link can give one folder endless names."""
+        if not isinstance(self._root, Path):
+            return folder in others
+        return self._real(folder) in map(self._real, others)
+
+    def _real(self, folder: str) -> str:
+        if folder not in self._real_paths:
+            self._real_paths[folder] = folder if "\0" in folder else os.path.realpath(f"{self._root}/{folder}")
+        return self._real_paths[folder]
 
     def text(self, file: str, path: Path | None = None) -> str | None:
         """None, with a problem reported, if the file cannot be read. `path` is for one from elsewhere."""
@@ -43,7 +58,7 @@ class Sources:
             self._texts[file] = content.decode("utf-8-sig")
             return self._texts[file]
         except LimitMet as error:
-            problem = Problem(Location(file, 1), f"the file was not read: {error}", "limit")
+            problem = Problem(Location(file, 1), str(error), "limit")
         except UnicodeDecodeError as error:
             line = error.object.count(b"\n", 0, error.start) + 1
             problem = Problem(Location(file, line), "the file is not UTF-8 text")
@@ -72,13 +87,21 @@ class Sources:
         if text is None:
             return None
         try:
-            document = parse_document(text)
+            document = json_syntax.document(file, text) if file.endswith(".tf.json") else parse_document(text)
         except HclSyntaxError as error:
-            self._run.report(error.problem(file), hides_resources=True)
-            return None
-        for line, message in document.repeated_attributes:
-            self._run.report(Problem(Location(file, line), message))
-        return document
+            problem: Problem | Gap = error.problem(file)
+        except InvalidJson as error:
+            problem = Problem(Location(file, error.line), str(error))
+        except LimitMet as error:
+            problem = Problem(Location(file, 1), str(error), "limit")
+        except (Invalid, Undecided) as error:
+            problem = Gap(Location(file, 1), file, str(error))
+        else:
+            for line, message in document.repeated_attributes:
+                self._run.report(Problem(Location(file, line), message))
+            return document
+        self._run.report(problem, hides_resources=True)
+        return None
 
     def line(self, location: Location) -> str:
         if location.file not in self._lines:

@@ -99,7 +99,7 @@ class Node:
     """
 
     __slots__ = (
-        "data", "depth", "encoded", "kind", "known", "marked", "refers_to", "sensitive", "size", "where",
+        "data", "depth", "encoded", "kind", "known", "marked", "read_at", "refers_to", "sensitive", "size", "where",
     )  # fmt: skip
 
     # Without this, Python would iterate for ever through __getitem__.
@@ -109,6 +109,8 @@ class Node:
         self.where = where
         self.kind = kind
         self.refers_to: Instance | None = None
+        # Where that resource's argument was referred to. `where` is where the argument was set.
+        self.read_at: Location | None = None
         self.encoded: Node | None = None
         self.marked = self.sensitive = False
         self.known = True
@@ -193,7 +195,7 @@ class Node:
         twin = Node.__new__(Node)
         twin.data, twin.where, twin.kind, twin.encoded = self.data, self.where, self.kind, self.encoded
         twin.refers_to, twin.marked, twin.sensitive = self.refers_to, self.marked, self.sensitive
-        twin.known, twin.size, twin.depth = self.known, self.size, self.depth
+        twin.known, twin.size, twin.depth, twin.read_at = self.known, self.size, self.depth, self.read_at
         return twin
 
     def marked_if(self, sensitive: bool) -> Node:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from wizard import hcl, rules
 from wizard.deployment import Deployment, Environment, Workload
-from wizard.deployment.findings import Finding, Unchecked, error, warning
+from wizard.deployment.findings import Finding, Severity, Unchecked, error, warning
 from wizard.deployment.values import Origin
 from wizard.reader import read
 from wizard.rules.reading import NOT_READ, SYNTAX
@@ -53,8 +53,19 @@ def inspect(
     reading = read(configuration)
     checked = rules.check(reading.deployment, ignore)
     problems = [finding for finding in map(_finding, configuration.problems) if finding.rule not in ignore]
-    findings = sorted(problems + checked.findings, key=rules.order)
+    findings = sorted(
+        problems + [_allowing_for_blanks(item, configuration) for item in checked.findings], key=rules.order
+    )
     return Inspection(findings, reading.gaps + checked.unchecked, reading.deployment, configuration, reading.concealed)
+
+
+def _allowing_for_blanks(finding: Finding, configuration: hcl.Configuration) -> Finding:
+    """An empty default usually stands for a value that the pipeline passes in, and which is not seen here."""
+    variable = configuration.blanks.get(hcl.Location(finding.at.file or "", finding.at.line or 0))
+    if not variable or finding.severity is Severity.ADVICE:
+        return finding
+    remedy = f"{finding.remedy} var.{variable} was left at its empty default; --var-file or --var gives it a value."
+    return finding._replace(severity=Severity.WARNING, remedy=remedy)
 
 
 def _finding(problem: hcl.Problem) -> Finding:

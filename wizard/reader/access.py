@@ -12,6 +12,12 @@ from wizard.reader.views import Context, Setting, Settings, View, joined, partly
 _SECRET_URL = re.compile(r"https://([^/]+)/+secrets/([^/]+)(?:/[^/]*)?", re.I)
 _SECRET_PATH = re.compile(r"/?secrets/([^/]+)(?:/[^/]*)?")
 _SECRET_TYPES = ("azurerm_key_vault_secret", "azurerm_key_vault_certificate")
+_SECRET_ADDRESS = "the address of a Key Vault secret"
+# Attributes that are easily taken for it.
+_NO_SECRET_URL = {
+    "azurerm_key_vault": ("id", "vault_uri"),
+    "azurerm_key_vault_secret": ("resource_id", "resource_versionless_id"),
+}
 
 
 def principal(view: View) -> Setting:
@@ -54,9 +60,31 @@ def _registry_at(view: View, host: NameKey) -> d.Resource | Unknown | None:
     return None
 
 
-def server(view: View) -> Setting:
+def _mistaken_server(view: View, lowercase: bool) -> Unknown | None:
+    """Sources: issue 12 of Azure/aci-deploy, and issue 80 of Azure-Samples/aisearch-openai-rag-audio."""
+    data, source = view.node.data, view.node.refers_to
+    if source and isinstance(view.links.by_instance.get(source), d.Registry):
+        for name in ("name", "id"):
+            if data == hcl.Reference(source, (name,)) or (name == "name" and data == source.body[name].data):
+                example = "output.properties.loginServer" if source.type == "azapi_resource" else "login_server"
+                return view.misdirected(f"{source.address}.{name}", "a login server", f"{source.address}.{example}")
+    text = str(partly(data.parts)) if isinstance(data, hcl.Template) else data
+    if not isinstance(text, str):
+        return None
+    if "://" in text:
+        # What follows the scheme could hold a password.
+        view.links.conceal(view.node)
+        return view.malformed(f"{text.partition('://')[0]}://…", "a host name", f"name{images.ACR_SUFFIX}")
+    if lowercase and text != text.lower():
+        return view.malformed(text, "a host name in lowercase", text.lower())
+    return None
+
+
+def server(view: View, *, lowercase: bool = False) -> Setting:
     if view.absent or view.node.sensitive or isinstance(view.node.data, list | dict):
         return view.unread()
+    if mistake := _mistaken_server(view, lowercase):
+        return view.holding(mistake)
     host = name_key(view.node.data)
     if registry := _registry_at(view, host):
         return view.holding(registry)
@@ -104,6 +132,12 @@ def vault_secret(view: View) -> Settings:
     data, links = view.node.data, view.links
     if data in (None, ""):
         return {}
+    example = f"https://<vault>{egress.VAULT_SUFFIX}/secrets/<name>"
+    if isinstance(data, hcl.Reference) and len(data.path) == 1:
+        instance, attribute = data.instance, data.path[0]
+        if attribute in _NO_SECRET_URL.get(instance.type, ()):
+            right = f"{instance.address}.versionless_id" if instance.type == "azurerm_key_vault_secret" else example
+            return {"vault": view.holding(view.malformed(f"{instance.address}.{attribute}", _SECRET_ADDRESS, right))}
     if isinstance(data, hcl.Reference) and (vault := vault_of(data.instance, view)):
         return {"vault": vault}
     if isinstance(data, hcl.Template) and isinstance(head := data.parts[0], hcl.Reference):
@@ -117,7 +151,6 @@ def vault_secret(view: View) -> Settings:
     if not (url := _SECRET_URL.fullmatch(data)):
         # Not repeated, in case it is the secret itself.
         links.conceal(view.node)
-        example = f"https://<vault>{egress.VAULT_SUFFIX}/secrets/<name>"
-        return {"vault": view.holding(view.malformed("…", "the address of a Key Vault secret", example))}
+        return {"vault": view.holding(view.malformed("…", _SECRET_ADDRESS, example))}
     by_host = links.named(d.Vault, name_key(url[1].partition(".")[0]), view.at)
     return {"vault": view.holding(by_host), "vault_secret": view.holding(url[2])}

@@ -39,7 +39,7 @@ def _common(view: View) -> Settings:
 def _login(view: View) -> d.Login:
     return view.make(
         d.Login,
-        registry=access.server(view["server"]),
+        registry=access.server(view["server"], lowercase=True),
         identity=access.principal(view["identity"]),
         username=access.username(view["username"]),
         password_secret=view["password_secret_name | passwordSecretRef"].word(),

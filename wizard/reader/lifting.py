@@ -9,6 +9,7 @@ from wizard.deployment.findings import Unchecked
 from wizard.deployment.values import Unknown, seen
 from wizard.reader import networks, parts
 from wizard.reader.blocks import Block, block_of, silenced
+from wizard.reader.grants import grants
 from wizard.reader.kinds import BY_TYPE, Kind
 from wizard.reader.links import Links, NameKey, elsewhere, keys_of, name_key, parse_id
 from wizard.reader.spelling import written
@@ -53,15 +54,18 @@ def _read(configuration: hcl.Configuration) -> Reading:
     )
     for block in filter(parts.is_update, blocks):
         parts.update(block, links)
+    granted: dict[d.Resource, hcl.Instance] = dict(
+        grants((block for block in blocks if block.instance.mode == "managed"), links)
+    )
     requirement = configuration.requirements.get("azurerm")
     deployment = d.Deployment(
-        resources=links.resources,
+        resources=[*links.resources, *granted],
         complete=configuration.complete and not hidden,
         written=spelled,
         azurerm_majors=tuple(major for major in _AZURERM_MAJORS if not requirement or requirement.allows_major(major)),
     )
     instances = {resource: block.instance for resource, (block, _, _) in views.items()}
-    _order(deployment, instances)
+    _order(deployment, instances | granted)
     _note_scripts(deployment, instances, [item for item in configuration.instances if item.runs_commands])
     gaps = [Unchecked(gap.subject, gap.reason, origin(gap.where)) for gap in configuration.gaps]
     return Reading(deployment, instances, gaps + hidden, links.concealed)

@@ -32,7 +32,7 @@ _ATTRIBUTES = {
     "location": "location",
 }
 _ID = re.compile(r"/subscriptions/([^/]+)/resourceGroups/([^/]+)(?:/providers/([^/]+)((?:/[^/]+/[^/]+)+))?/?", re.I)
-_ID_ATTRIBUTES = (("id",), ("resource_manager_id",))
+_ID_ATTRIBUTES = (("id",), ("resource_manager_id",), ("output", "id"))
 
 
 def name_key(data: Any) -> NameKey:
@@ -99,6 +99,8 @@ class Links:
         data = view.node.data
         if data in (None, ""):
             return view.holding(None)
+        if mistake := self._mistaken_id(view, model):
+            return view.holding(mistake)
         found: object = None
         if isinstance(data, hcl.Reference):
             found = self._referred(data, model)
@@ -109,6 +111,26 @@ class Links:
                 "the value is no ID that is known here", given=True
             )
         return view.holding(found if isinstance(found, model | Unknown) else unknown_of(view.node))
+
+    def _mistaken_id(self, view: View, model: type[d.Resource]) -> Unknown | None:
+        """A resource's name in place of its ID, or the ID of a resource of another kind."""
+        data, source = view.node.data, view.node.refers_to
+        if not source or not (resource := self.by_instance.get(source)):
+            return None
+        if isinstance(data, hcl.Reference) and data.instance is source and data.path in _ID_ATTRIBUTES:
+            if isinstance(resource, model):
+                return None
+            attribute = "id"
+        elif data in (source.body["name"].data, hcl.Reference(source, ("name",))):
+            attribute = "name"
+        else:
+            return None
+        expected = "a resource ID" if model is d.Resource else f"the ID of {_one(model.NOUN)}"
+        fitting = (item for item, found in self.by_instance.items() if isinstance(found, model))
+        right = source if isinstance(resource, model) else next(fitting, None)
+        return view.misdirected(
+            f"{source.address}.{attribute}", expected, f"{right.address if right else '<address>'}.id"
+        )
 
     def required(self, view: View, model: type[d.Resource] = d.Resource) -> Setting:
         return self.by_id(view, model).otherwise(Unknown("a required value is missing"))
@@ -169,6 +191,10 @@ class Links:
     def conceal(self, node: hcl.Node) -> None:
         if node.data is not None:
             self.concealed.add(node.where)
+
+
+def _one(noun: str) -> str:
+    return f"{'an' if noun[0] in 'aeiou' else 'a'} {noun}"
 
 
 def _differ(one: NameKey, other: NameKey) -> bool:

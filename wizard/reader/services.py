@@ -25,6 +25,7 @@ def environment(view: View) -> Settings:
     workspace = view[
         "log_analytics_workspace_id | properties.appLogsConfiguration.logAnalyticsConfiguration.customerId"
     ]
+    _mind_managed_group(view)
     return {
         "subnet": links.by_id(network["infrastructure_subnet_id | infrastructureSubnetId"], d.Subnet),
         "internal": network["internal_load_balancer_enabled | internal"].flag(),
@@ -34,13 +35,34 @@ def environment(view: View) -> Settings:
         "public_access": _switch(view["public_network_access | properties.publicNetworkAccess"], "Enabled", None),
         "zone_redundant": view["zone_redundancy_enabled | properties.zoneRedundant"].flag(),
         "profiles": view["workload_profile | properties.workloadProfiles"].each(_profile),
-        "workspace": links.by_id(workspace, d.Workspace),
+        "workspace": _workspace_of(workspace),
         "dapr_insights": view[
             "dapr_application_insights_connection_string | properties.daprAIConnectionString"
         ].secret(),
         "identities": access.identities(view),
         "ingress_profile": view["| properties.ingressConfiguration.workloadProfileName"].word(),
     }
+
+
+def _workspace_of(view: View) -> Setting:
+    """azurerm wants the workspace's resource ID, and Azure its customer ID."""
+    data = view.node.data
+    if isinstance(data, hcl.Reference) and data.instance.type == "azurerm_log_analytics_workspace":
+        wrong, right = ("id", "workspace_id") if view.azapi else ("workspace_id", "id")
+        if data.path == (wrong,):
+            address, expected = data.instance.address, f"the workspace's {'customer' if view.azapi else 'resource'} ID"
+            return view.holding(view.malformed(f"{address}.{wrong}", expected, f"{address}.{right}"))
+    return view.links.by_id(view, d.Workspace)
+
+
+def _mind_managed_group(view: View) -> None:
+    """Azure creates this group, and refuses one that exists. Source: sources.apps_issue(811)."""
+    given, links = view["infrastructure_resource_group_name | properties.infrastructureResourceGroup"], view.links
+    if isinstance(name := given.word().value, str):
+        own = view["resource_group_name |"].word().value
+        declared = any(not group.existing for group in links.find(d.ResourceGroup, name_key(name)))
+        if declared or (isinstance(own, str) and own.lower() == name.lower()):
+            given.misdirected(name, "free for the resource group that Azure creates", f"{name}-managed")
 
 
 def _profile(view: View) -> d.Profile:
@@ -98,6 +120,8 @@ def registry(view: View) -> Settings:
 
 def vault(view: View) -> Settings:
     rbac = view["rbac_authorization_enabled, enable_rbac_authorization | properties.enableRbacAuthorization"]
+    if view.azapi and rbac.absent:
+        return {"rbac": rbac.holding(Unknown("whether the vault uses RBAC depends on the API version"))}
     return {"rbac": rbac.flag()}
 
 
@@ -119,7 +143,7 @@ def share(view: View) -> Settings:
 def role(view: View) -> Settings:
     scope, holder = view["scope | parent_id"], view["principal_id | properties.principalId"]
     reference = holder.node.data if isinstance(holder.node.data, hcl.Reference) else None
-    principal = _principal(holder)
+    principal = principal_of(holder)
     by_client_id = isinstance(principal, d.Identity) and reference and reference.path[-1] in ("client_id", "clientId")
     secret = access.vault_of(scope.node.data.instance, scope) if isinstance(scope.node.data, hcl.Reference) else None
     return {
@@ -130,7 +154,7 @@ def role(view: View) -> Settings:
     }
 
 
-def _principal(view: View) -> d.Resource | Unknown:
+def principal_of(view: View) -> d.Resource | Unknown:
     data = view.node.data
     if isinstance(data, hcl.Reference) and data.path:
         instance, own = data.instance, data.path[0] == "identity"

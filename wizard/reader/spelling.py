@@ -6,7 +6,6 @@ from typing import Any
 from wizard import hcl
 from wizard.azure import azurerm
 from wizard.deployment import Written
-from wizard.deployment.values import Origin
 from wizard.reader.blocks import silenced
 from wizard.reader.kinds import BY_TYPE
 from wizard.reader.views import origin, unknown_of
@@ -21,9 +20,7 @@ def written(instance: hcl.Instance) -> Written | None:
         return None
     block.type, block.address, block.certain = kind, instance.address, instance.certain
     block.silenced, block.ignored = silenced(instance), instance.ignore_changes
-    block.spelled = {
-        name: Origin(file=instance.where.file, line=line) for name, line in instance.argument_lines.items()
-    }
+    block.spelled = {name: origin(where) for name, where in instance.argument_places.items()}
     return block
 
 

@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypeVar
 
 from wizard import hcl
 from wizard.deployment import Node
-from wizard.deployment.values import Malformed, Origin, Partly, Sensitive, Unknown, Variable
+from wizard.deployment.values import Malformed, Origin, Partly, Sensitive, Unknown, Variable, gib
 from wizard.wording import closest, listing
 
 if TYPE_CHECKING:
@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 
 _N = TypeVar("_N", bound=Node)
 _DECIMAL = re.compile(r"-?(?:[0-9]{1,30}\.?[0-9]{0,30}|\.[0-9]{1,30})")
+_WITH_UNIT = re.compile(r"([0-9]{1,9}(?:\.[0-9]{1,9})?) ?([A-Za-z%]{1,7})")
+_MEMORY = re.compile(r"([0-9]{0,9}\.?[0-9]{1,9}) ?(?:([gm])i?b?)?", re.I)
 # Other attributes that the configuration leaves unset may well be null.
 _NEVER_NULL = {"id", "versionless_id", "principal_id", "name", "primary_access_key", "result"}
 
@@ -158,6 +160,11 @@ class View:
         self.context.malformed.append(Malformed(self.at, text, expected, example))
         return Unknown(f"the value is not {expected}", given=True)
 
+    def misdirected(self, text: str, expected: str, example: str) -> Unknown:
+        """For a value whose fault is in the reference to it, and not where it was set."""
+        reference = hcl.Node(None, self.node.read_at or self.node.where)
+        return View(reference, self.context).malformed(text, expected, example)
+
     def _scalar(self, convert: Callable[[Any], Any], default: Any) -> Setting:
         data = self.node.data
         if data is None:
@@ -177,10 +184,18 @@ class View:
         return self.text().otherwise(Unknown("a required value is missing"))
 
     def number(self, default: float | None = None) -> Setting:
-        return self._scalar(_as_number, default)
+        return self._scalar(lambda data: self._numeric(data, _as_number(data)), default)
 
     def integer(self, default: int | Unknown | None = None) -> Setting:
-        return self._scalar(_as_integer, default)
+        return self._scalar(lambda data: self._numeric(data, _as_integer(data)), default)
+
+    def _numeric(self, data: Any, value: float | None) -> float | Unknown | None:
+        """Text with a unit, like Kubernetes' 500m, is no number to Terraform or to Azure."""
+        if isinstance(data, str) and (match := _WITH_UNIT.fullmatch(data)):
+            return self.malformed(
+                data, "a plain number", f"{float(match[1]) / 1000:g}" if match[2] == "m" else match[1]
+            )
+        return value
 
     def flag(self, default: bool | None = False) -> Setting:
         return self._scalar(lambda data: {"true": True, "false": False}.get(_as_text(data)), default)
@@ -284,6 +299,8 @@ def gibibytes(view: View) -> Setting:
     def amount(text: str) -> float | Unknown:
         if text.endswith("Gi") and (number := _as_number(text[:-2])) is not None:
             return number
-        return view.malformed(text, "an amount of memory in Gi", "0.5Gi")
+        match = _MEMORY.fullmatch(text)
+        meant = float(match[1]) / (1024 if (match[2] or "").lower() == "m" else 1) if match else 0.5
+        return view.malformed(text, "an amount of memory in Gi", gib(round(meant, 2)))
 
     return view.word().map(amount)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
+from wizard.azure import limits
 from wizard.deployment import App, Deployment, Environment, Ingress, Network, Node, Resource, Subnet
 from wizard.deployment.findings import Finding, error
 from wizard.deployment.values import Maybe, NotKnown, Origin, Unknown, known, need
@@ -29,8 +30,11 @@ def within(
 ) -> Iterator[Finding]:
     value = need(getattr(part, setting))
     if value is not None and (value < low or (high is not None and value > high)):
-        allowed = f"at least {low:,}" if high is None else f"from {low:,} to {high:,}"
-        yield verdict(part.origin(setting), f"{words} is {value:,}, but must be {allowed}.", f"Make it {allowed}.")
+        digits = "" if (low, high) == limits.PORTS else ","
+        allowed = f"at least {low:,}" if high is None else f"from {low:,} to {high:{digits}}"
+        yield verdict(
+            part.origin(setting), f"{words} is {value:{digits}}, but must be {allowed}.", f"Make it {allowed}."
+        )
 
 
 def certain(resources: Iterable[_T]) -> list[_T]:

@@ -38,7 +38,9 @@ def cpu_memory_pair(workload: Hosted, _: Deployment) -> Findings:
     message = (
         f"{asked} is not a size that Consumption offers: it goes in steps of 0.25 vCPU with 0.5Gi, up to 4 with 8Gi."
     )
-    at = containers[0].origin("memory" if cpu in _PAIRS else "cpu")
+    suspects = [containers[0].origin(name) for name in (("memory", "cpu") if cpu in _PAIRS else ("cpu", "memory"))]
+    # If only one of the two is in a file of values, the other is likely a default.
+    at = next((item for item in suspects if ".tfvars" in (item.file or "")), suspects[0])
     # Whether init containers count towards the total is unconfirmed.
     verdict = warning if _is_pair_with_init(workload, cpu, memory) else error
     yield verdict(at, message, f"Make the total {options}. A dedicated profile takes any ratio.")
@@ -58,7 +60,7 @@ def container_size(container: Container, deployment: Deployment) -> Findings:
     Azure refuses other amounts.
     """
     verdict = error if isinstance(deployment.owners[container], Hosted) else warning
-    for setting, unit in (("cpu", " vCPU"), ("memory", "Gi")):
+    for setting, unit in (("cpu", " vCPU"), ("memory", "Gi" if verdict is error else " GB")):
         amount = need(getattr(container, setting))
         if amount is not None and amount <= 0:
             yield error(container.origin(setting), f"{amount:g}{unit} is nothing to run on.", "Make it more than 0.")
@@ -112,11 +114,14 @@ def image_name(container: Container, _: Deployment) -> Findings:
 
     Azure cannot parse anything else, and refuses the revision.
     """
-    image = need(container.image)
-    path = image.partition("/")[2] if images.named_host(image) and not container.registry else image
-    if not image or "://" in image or image.endswith(":") or re.search(r"\s", image) or re.match(r"[^:@]*[A-Z]", path):
+    if not _is_image(image := need(container.image), container):
         remedy = "Write it like ghcr.io/team/app:1.0.0, with the path in lowercase."
         yield error(container.origin("image"), f"{shown(image)} is not the name of an image.", remedy)
+
+
+def _is_image(text: str, container: Container) -> bool:
+    path = text.partition("/")[2] if images.named_host(text) and not container.registry else text
+    return bool(text) and not re.search(r"\s|://|:$", text) and not re.match(r"[^:@]*[A-Z]", path)
 
 
 @rule("image-unpinned", Container, sources.FAQ)
@@ -126,7 +131,9 @@ def image_unpinned(container: Container, _: Deployment) -> Findings:
     It is pulled again at every start, so replicas of one revision can differ, and a new push deploys nothing.
     """
     image = container.image
-    if isinstance(image, str) and not images.is_pinned(image) and images.named_host(image) != "mcr.microsoft.com":
+    if not isinstance(image, str) or not _is_image(image, container):
+        return
+    if not images.is_pinned(image) and images.named_host(image) != "mcr.microsoft.com":
         message = f"{shown(image)} can be another image at each start."
         yield advice(container.origin("image"), message, "Give each build a tag of its own, or use a digest.")
 

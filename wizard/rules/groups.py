@@ -142,13 +142,15 @@ def group_size(group: ContainerGroup, _: Deployment) -> Findings:
         disputed = disputed[0], limits.GROUP_DISPUTED_CONFIDENTIAL_MEMORY
     if cpu > most[0] or memory > most[1]:
         verdict = error if cpu > disputed[0] or memory > disputed[1] else warning
-        message = f"{asked}, and may have {most[0]} vCPU and {most[1]} GB."
+        message = f"{asked}, but may have at most {most[0]} vCPU and {most[1]} GB."
         yield verdict(main.origin("cpu" if cpu > most[0] else "memory"), message, "Ask for less, or split the group.")
     elif cpu < limits.GROUP_MIN_CPU or memory < limits.GROUP_MIN_MEMORY:
         message = (
             f"{asked}, below the documented minimum of {limits.GROUP_MIN_CPU} vCPU and {limits.GROUP_MIN_MEMORY} GB."
         )
-        yield warning(main.origin("cpu" if cpu < limits.GROUP_MIN_CPU else "memory"), message, "Ask for at least that.")
+        # Microsoft's own quickstarts ask for less.
+        at = main.origin("cpu" if cpu < limits.GROUP_MIN_CPU else "memory")
+        yield advice(at, message, "Smaller groups are in common use. If Azure refuses this one, ask for the minimum.")
     elif cpu > limits.GROUP_USUAL_CPU or memory > limits.GROUP_USUAL_MEMORY:
         message = f"{asked}. Above {limits.GROUP_USUAL_CPU} vCPU or {limits.GROUP_USUAL_MEMORY} GB, capacity varies."
         at = main.origin("cpu" if cpu > limits.GROUP_USUAL_CPU else "memory")
@@ -164,9 +166,8 @@ def group_limits(group: ContainerGroup, _: Deployment) -> Findings:
     containers = need(group.containers)
     most = 1 if group.windows is True else limits.GROUP_MAX_CONTAINERS
     if len(containers) > most:
-        message = (
-            f"The {group.title} has {len(containers)} containers, and{' on Windows' * (most == 1)} may have {most}."
-        )
+        allowed = "on Windows may have only 1" if most == 1 else f"may have at most {most}"
+        message = f"The {group.title} has {len(containers)} containers, but {allowed}."
         yield error(containers[most].at, message, "Split the group.")
     if group.windows is True and group.confidential is True:
         yield error(group.origin("confidential"), "A Confidential group cannot run Windows.", "Use Linux, or Standard.")
@@ -179,8 +180,11 @@ def group_limits(group: ContainerGroup, _: Deployment) -> Findings:
             if limit := need(getattr(container, f"{setting}_limit")):
                 request, total = need(getattr(container, setting)), group.size()[index]
                 if not request <= limit <= total:
-                    message = f"The limit of {limit:g} {unit} is not between the request and the group's total."
-                    remedy = f"Make it from {request:g} to {total:g}."
+                    message = (
+                        f"The limit of {limit:g} {unit} is not between the container's request, {request:g}, "
+                        f"and the group's total, {total:g}."
+                    )
+                    remedy = f"Make it {request:g}." if request == total else f"Make it from {request:g} to {total:g}."
                     yield error(container.origin(f"{setting}_limit"), message, remedy)
     yield from within(group, "volume_count", "The number of volumes", 0, limits.GROUP_MAX_VOLUMES)
 

@@ -19,7 +19,7 @@ from wizard.deployment import (
     Vault,
     Workload,
 )
-from wizard.deployment.findings import error, warning
+from wizard.deployment.findings import Finding, error, warning
 from wizard.deployment.values import Maybe, NotKnown, Origin, known, need, seen
 from wizard.rules.engine import Findings, Topic, also
 
@@ -105,7 +105,10 @@ def system_identity_reads(secret: Secret, deployment: Deployment) -> Findings:
 
 def _sufficient_roles(target: Registry | Vault) -> frozenset[str]:
     if isinstance(target, Vault):
-        return roles.READING_SECRETS
+        by_policy = frozenset({roles.ACCESS_POLICY})
+        if not known(target.rbac):
+            return roles.READING_SECRETS | by_policy
+        return roles.READING_SECRETS if target.rbac else by_policy
     if not known(target.abac):
         return roles.PULLING | roles.PULLING_WITH_ABAC
     return roles.PULLING_WITH_ABAC if target.abac else roles.PULLING
@@ -126,12 +129,12 @@ def _grants(identity: Identity, target: Registry | Vault, deployment: Deployment
 
 
 def _by_role(workload: Workload) -> Iterator[tuple[Identity, Registry | Vault, Origin]]:
-    """Each access that a role decides, once."""
+    """Each access that a role or an access policy decides, once."""
     asked = set()
     for identity, maybe_target, at in _accesses(workload):
         if isinstance(identity := need(identity), Identity) and (identity, target := need(maybe_target)) not in asked:
             asked.add((identity, target))
-            if target.azure if isinstance(target, Registry) else target.rbac is not False:
+            if isinstance(target, Vault) or target.azure:
                 yield identity, target, at
 
 
@@ -139,7 +142,8 @@ def _by_role(workload: Workload) -> Iterator[tuple[Identity, Registry | Vault, O
 def role_missing(workload: Workload, deployment: Deployment) -> Findings:
     """An identity that pulls has AcrPull (Repository Reader under ABAC), and one that reads secrets has Secrets User.
 
-    Without the role the workload cannot start. It may be granted elsewhere, so this only warns.
+    Without the role, or an access policy on a vault that has RBAC off, the workload cannot start. Either may be
+    granted elsewhere, so this only warns.
     """
     for identity, target, at in _by_role(workload):
         # Said on the identity, it holds for all that use it.
@@ -149,6 +153,9 @@ def role_missing(workload: Workload, deployment: Deployment) -> Findings:
             raise NotKnown(f"the roles of the {identity.title} are granted elsewhere")
         deployment.need_links(RoleAssignment, "principal")
         held = _assignments(identity, deployment)
+        if isinstance(target, Vault) and target.rbac is False:
+            yield _policy_missing(identity, target, at, held)
+            continue
         for item in held:
             scope = need(item.scope)
             if _may_cover(scope, target) and (need(item.role) not in roles.WELL_KNOWN or scope is not target):
@@ -159,8 +166,18 @@ def role_missing(workload: Workload, deployment: Deployment) -> Findings:
         message = f"The {identity.title} has no {role} role on the {target.title}."
         if useless := next((item.role for item in held if item.scope is target), None):
             mode = " in ABAC mode" if isinstance(target, Registry) and target.abac else ""
-            message += f" {useless} does not do{mode}."
+            message += f" Its {useless} role is not enough{mode}."
         yield warning(at, message, f"Assign {role} to its principal ID, and make the workload depend on that.")
+
+
+def _policy_missing(identity: Identity, vault: Vault, at: Origin, held: list[RoleAssignment]) -> Finding:
+    for item in held:
+        if item.existing:
+            need(item.scope)
+    message = f"The {vault.title} has RBAC off, and no access policy lets the {identity.title} get secrets."
+    if useless := next((item.role for item in held if item.role in roles.READING_SECRETS), None):
+        return warning(at, f"{message} Its {useless} role has no effect there.", "Turn RBAC on for the vault.")
+    return warning(at, message, f"Turn RBAC on and assign {roles.SECRETS_USER}, or add a policy with Get.")
 
 
 def _may_cover(scope: Resource, target: Resource) -> bool:
@@ -179,8 +196,10 @@ def role_not_awaited(workload: Workload, deployment: Deployment) -> Findings:
     for identity, target, at in _by_role(workload):
         grants = _grants(identity, target, deployment)
         if grants and not any(item in workload.after or item in deployment.roles_to_request for item in grants):
-            message = f"The {workload.title} may be created before its {grants[0].role} role on the {target.title}."
-            yield warning(at, message, f"Add {grants[0].address or 'the role assignment'} to its depends_on.")
+            grant = grants[0].role if grants[0].role == roles.ACCESS_POLICY else f"{grants[0].role} role"
+            message = f"The {workload.title} may be created before its {grant} on the {target.title}."
+            whose = ", or to that of a module call above it" * (workload.address or "").startswith("module.")
+            yield warning(at, message, f"Add {grants[0].address or 'the role assignment'} to its depends_on{whose}.")
 
 
 @rule("role-for-client-id", RoleAssignment, sources.ROLE_DELAYS)

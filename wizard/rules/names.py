@@ -29,7 +29,7 @@ from wizard.deployment.findings import error, warning
 from wizard.deployment.values import Maybe, Origin, Partly, Unique, need, seen
 from wizard.rules.common import Verdict, by_azurerm, certain, repeats, within
 from wizard.rules.engine import Findings, Topic, about, also
-from wizard.wording import shown
+from wizard.wording import count, shown
 
 rule = Topic("Names, tags and values").rule
 
@@ -47,10 +47,14 @@ def _named(part: Node, setting: str, noun: str, naming: names.NameRule, verdict:
         length, too_short = len(text), len(text) < naming.shortest
     remedy = f"Use {naming.shortest} to {naming.longest} {naming.words}."
     if too_short or length > naming.longest:
-        size = f"{'at least ' * isinstance(name, Partly)}{length}"
+        size = f"{'at least ' * isinstance(name, Partly)}{count(length, 'character')}"
         allowed = f"{naming.shortest} to {naming.longest}"
-        yield verdict(part.origin(setting), f"The {noun} {shown(name)} has {size} characters, not {allowed}.", remedy)
+        yield verdict(part.origin(setting), f"The {noun} {shown(name)} has {size}, not {allowed}.", remedy)
     elif not re.fullmatch(naming.pattern, text):
+        mended = re.sub("[^a-z0-9]+", "-", text.lower()).strip("-")
+        fitting = (item for item in (mended, mended.replace("-", "")) if len(item) >= naming.shortest)
+        if isinstance(name, str) and (like := next(filter(re.compile(naming.pattern).fullmatch, fitting), None)):
+            remedy = f"{remedy.removesuffix('.')}, like {like}."
         yield verdict(part.origin(setting), f"{shown(name)} is not a valid {noun}.", remedy)
     elif isinstance(name, Partly):
         need(name)
@@ -191,9 +195,9 @@ def _tag_faults(name: str, value: Maybe[str]) -> Iterator[tuple[str, str]]:
 
 @rule("value-malformed", Resource, sources.CONTAINERS)
 def value_malformed(resource: Resource, _: Deployment) -> Findings:
-    """Address ranges, amounts of memory and Key Vault addresses are of the form that Azure takes.
+    """Address ranges, amounts, resource IDs, registry hosts and Key Vault addresses are of the form that Azure takes.
 
-    The provider passes most of them on unread.
+    The provider passes many of them on unread, and sees a wrong attribute of another resource only during the apply.
     """
     for item in resource.malformed:
         yield error(item.at, f"{shown(item.text)} is not {item.expected}.", f"Write it like {item.example}.")

@@ -51,7 +51,9 @@ def node_counts(profile: Profile, deployment: Deployment) -> Findings:
     if sku.dedicated:
         yield from within(profile, "min_nodes", "The minimum node count", 0)
         if most is None or most < 1:
-            message = f"A {sku.name} profile needs a maximum node count of at least 1, or nothing can run on it."
+            message = (
+                f"A profile of type {sku.name} needs a maximum node count of at least 1, or nothing can run on it."
+            )
             verdict = error if (fewest or 0) > (most or 0) else warning
             yield verdict(
                 profile.origin("max_nodes"), message, f"Set the maximum count to {max(fewest or 0, 1)} or more."
@@ -116,13 +118,15 @@ def replica_too_large(workload: Hosted, _: Deployment) -> Findings:
     setting = "cpu" if cpu > sku.cpu or (not too_large and cpu == sku.cpu) else "memory"
     at = need(workload.containers)[0].origin(setting)
     fitting = packing.smallest_sku([packing.Load("", cpu, memory, 1)]) if not sku.gpu else None
-    remedy = "Ask for less" + (f", or use a {fitting.name} profile." if fitting else ", or use a larger profile.")
+    remedy = "Ask for less" + (
+        f", or use a profile of type {fitting.name}." if fitting else ", or use a larger profile."
+    )
     asked = f"A replica of the {workload.title} takes {cpu:g} vCPU and {gib(memory)}"
     size = f"{sku.cpu} vCPU and {gib(sku.memory)}"
     if too_large:
-        yield error(at, f"{asked}, but a {sku.name} {'node' if sku.dedicated else 'replica'} has {size}.", remedy)
+        yield error(at, f"{asked}, but each {sku.name} {'node' if sku.dedicated else 'replica'} has {size}.", remedy)
     else:
-        yield warning(at, f"{asked}. A {sku.name} node has {size}, of which the runtime keeps a part.", remedy)
+        yield warning(at, f"{asked}. Each {sku.name} node has {size}, of which the runtime keeps a part.", remedy)
 
 
 @rule("too-few-nodes", Environment, sources.PROFILES)

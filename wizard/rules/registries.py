@@ -14,7 +14,7 @@ from wizard.deployment import (
 )
 from wizard.deployment.findings import advice, error, warning
 from wizard.deployment.values import Attribute, Unknown, known, need
-from wizard.rules.common import network_of, own_subnet
+from wizard.rules.common import ignores, network_of, own_subnet
 from wizard.rules.dns import unlinked
 from wizard.rules.engine import Findings, Topic, about, also
 
@@ -37,7 +37,8 @@ def login_credentials(login: Login, _: Deployment) -> Findings:
         yield error(login.at, message, "Keep the identity, and remove the rest.")
     elif login.identity is None and (login.username is None or password is None):
         message = "This registry login has no identity, and lacks a user name or a password."
-        yield error(login.at, message, "Name a user-assigned identity, or give both.")
+        missing = "username" if login.username is None else "password_secret"
+        yield error(login.origins.get(missing, login.at), message, "Name a user-assigned identity, or give both.")
 
 
 @rule("login-missing", Workload, sources.CONTAINERS)
@@ -47,7 +48,7 @@ def login_missing(workload: Workload, _: Deployment) -> Findings:
     A role alone is not used, so the pull is anonymous and fails with UNAUTHORIZED.
     """
     for container in workload.all_containers():
-        registry = container.registry
+        registry, verdict = container.registry, warning
         if isinstance(registry, Registry):
             if not registry.azure or registry.anonymous_pull is True:
                 continue
@@ -55,13 +56,17 @@ def login_missing(workload: Workload, _: Deployment) -> Findings:
             if any(item is registry or not (known(item.name) and known(registry.name)) for item in logins):
                 continue
             name = f"the {registry.title}"
+            # A login for another Azure registry may be for this one under a second host name.
+            closed = registry.anonymous_pull is False and not any(item.azure for item in logins)
+            if closed and not ignores(workload, "registry", "registries", "configuration", "body"):
+                verdict = error
         else:
             name = images.host(container.image) if isinstance(container.image, str) else ""
             if not name.endswith(images.ACR_SUFFIX) or need(workload.logins):
                 continue
         message = f"This image is in {name}, but the {workload.title} has no login for it."
         remedy = "Add a registry login with an identity, unless the registry allows anonymous pulls."
-        yield warning(container.origin("image"), message, remedy)
+        yield verdict(container.origin("image"), message, remedy)
 
 
 @rule("password-pull", Login, sources.IDENTITY_PULL)

@@ -4,7 +4,7 @@ from wizard.azure import limits, sources
 from wizard.deployment import App, Deployment, Ingress, Weight
 from wizard.deployment.findings import advice, error, warning
 from wizard.deployment.values import need, seen
-from wizard.rules.common import app_of, ignores, repeats, within
+from wizard.rules.common import app_of, by_azurerm, ignores, repeats, within
 from wizard.rules.engine import Findings, Topic
 from wizard.wording import shown
 
@@ -31,7 +31,7 @@ def traffic_total(ingress: Ingress, _: Deployment) -> Findings:
 
 
 @rule("traffic-target", Ingress, sources.TRAFFIC)
-def traffic_target(ingress: Ingress, _: Deployment) -> Findings:
+def traffic_target(ingress: Ingress, deployment: Deployment) -> Findings:
     """Each traffic weight is for the latest revision or for a named one, and no target or label comes twice.
 
     The provider refuses a weight with no target while planning, and Azure refuses a repeated one.
@@ -47,6 +47,9 @@ def traffic_target(ingress: Ingress, _: Deployment) -> Findings:
         yield error(item.origin("label"), f"The label {item.label} is used twice.", "Give each revision its own.")
     for item in weights:
         if not (need(item.latest) or need(item.revision)):
+            if item.label:
+                # In Azure's Labels mode, which is read as unknown, a label alone is a target.
+                need(app_of(ingress, deployment).multiple_revisions)
             remedy = "Set latest_revision = true, or give a revision's suffix."
             yield error(item.at, "This traffic weight names no revision, and is not for the latest.", remedy)
 
@@ -69,17 +72,22 @@ def traffic_needs_revisions(ingress: Ingress, deployment: Deployment) -> Finding
 
 
 @rule("revision-suffix-fixed", App, sources.REVISIONS)
-def revision_suffix_fixed(app: App, _: Deployment) -> Findings:
+def revision_suffix_fixed(app: App, deployment: Deployment) -> Findings:
     """A revision suffix changes whenever the template does.
 
-    A suffix can be used once in an app's life, so the next change with the same one is refused.
+    A suffix can be used once in an app's life, so the next change with the same one is refused. azurerm sends it
+    only when it changes, so there this is advice.
     """
     if isinstance(suffix := app.revision_suffix, str) and not ignores(app, *_FREEZING):
+        at, remedy = app.origin("revision_suffix"), "Leave the suffix to Azure, or change it every time."
+        if by_azurerm(app, deployment):
+            yield advice(at, f"The revision suffix {shown(suffix)} names one revision, and no later one.", remedy)
+            return
         weights = seen(app.ingress.traffic) if isinstance(app.ingress, Ingress) else []
         # Traffic that is steered by suffix needs one, and its owner has to change it anyway.
         verdict = advice if any(item.revision for item in weights) else warning
         message = f"The revision suffix {shown(suffix)} can be used once, so the next change to the app will fail."
-        yield verdict(app.origin("revision_suffix"), message, "Leave the suffix to Azure, or change it every time.")
+        yield verdict(at, message, remedy)
 
 
 @rule("revision-name-length", App, sources.REVISIONS)
@@ -89,8 +97,7 @@ def revision_name_length(app: App, _: Deployment) -> Findings:
     Azure refuses a longer one with ContainerAppInvalidRevisionName.
     """
     if (suffix := need(app.revision_suffix)) and len(name := f"{need(app.name)}--{suffix}") > limits.MAX_REVISION_NAME:
-        message = (
-            f"The revision name {shown(name)} has {len(name)} characters, and may have {limits.MAX_REVISION_NAME}."
-        )
-        remedy = f"Shorten the suffix or the app's name by {len(name) - limits.MAX_REVISION_NAME}."
+        most = limits.MAX_REVISION_NAME
+        message = f"The revision name {shown(name)} has {len(name)} characters, but may have at most {most}."
+        remedy = f"Shorten the suffix or the app's name by {len(name) - most}."
         yield error(app.origin("revision_suffix"), message, remedy)

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 
 from wizard.azure import sources
-from wizard.deployment import Deployment, EnvVar, Hosted, Secret
+from wizard.deployment import App, Deployment, EnvVar, Hosted, Secret
 from wizard.deployment.findings import error, warning
 from wizard.deployment.values import Maybe, Origin, Partly, Sensitive, Variable, known, need, seen
+from wizard.rules.common import by_azurerm
 from wizard.rules.engine import Findings, Topic
 from wizard.wording import did_you_mean, shown
 
@@ -43,7 +44,7 @@ def _uses(workload: Hosted) -> Iterator[tuple[Maybe[str] | None, Origin]]:
 
 
 @rule("secret-source", Secret, sources.SECRETS)
-def secret_source(secret: Secret, _: Deployment) -> Findings:
+def secret_source(secret: Secret, deployment: Deployment) -> Findings:
     """A secret has a value, or else a Key Vault address together with an identity.
 
     The provider or Azure refuses one of that pair without the other, and a secret with nothing in it.
@@ -53,12 +54,16 @@ def secret_source(secret: Secret, _: Deployment) -> Findings:
         yield error(secret.at, "This secret is in a key vault, but names no identity to read it with.", remedy)
     elif secret.vault is None and secret.identity is not None and (known(secret.identity) or secret.identity.given):
         remedy = "Give the secret's address in the vault, or remove the identity."
-        yield error(secret.origin("identity"), "This secret names an identity, but no key vault secret.", remedy)
+        # Only azurerm's apps are known to refuse an identity that has nothing to read.
+        refused = isinstance(deployment.owners[secret], App) and by_azurerm(secret, deployment)
+        verdict = error if refused else warning
+        yield verdict(secret.origin("identity"), "This secret names an identity, but no key vault secret.", remedy)
     elif secret.vault is None and secret.value in (None, ""):
         # An empty default is often filled in from the pipeline's environment.
         verdict = error if secret.value is None else warning
         remedy = "Give it a value or a key vault address, or leave the secret out."
-        yield verdict(secret.origin("value"), "This secret is empty, which Azure refuses.", remedy)
+        name = f"The secret {shown(secret.name)}" if known(secret.name) else "This secret"
+        yield verdict(secret.origin("value"), f"{name} is empty, which Azure refuses.", remedy)
 
 
 @rule("secret-in-plain-text", EnvVar, sources.SECRETS)

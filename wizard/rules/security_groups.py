@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from wizard.azure import addresses, egress, sources
 from wizard.deployment import Deployment, Environment, EnvironmentStorage, SecurityGroup, SecurityRule, Subnet
-from wizard.deployment.findings import advice, warning
-from wizard.deployment.values import known, need
+from wizard.deployment.findings import Finding, advice, warning
+from wizard.deployment.values import NotKnown, known, need
 from wizard.rules.common import is_legacy, own_subnet
 from wizard.rules.engine import Findings, Topic, about
 from wizard.rules.needs import needs_of, service_of
@@ -44,15 +44,24 @@ def nsg_blocks(environment: Environment, deployment: Deployment) -> Findings:
     if all(item.allow is True for item in need(group.rules)):
         return
     rules = sorted(need(group.rules), key=lambda item: need(item.priority))
-    for flow in _flows(environment, deployment):
-        first = next((item for item in rules if _matches(item, flow, subnet)), None)
-        if first and not need(first.allow):
-            traffic = f"{flow.protocol.upper()} {flow.port} {'from' if flow.inbound else 'to'} {flow.peer}"
-            name = f"The rule {first.name}" if known(first.name) else "This rule"
-            message = f"{name} denies {traffic}, which the {environment.title} needs for {flow.purpose}."
-            yield about(
-                group, warning(first.at, message, f"Allow it in a rule with a priority below {first.priority}.")
-            )
+    denied: dict[SecurityRule, dict[str, str]] = {}
+    try:
+        for flow in _flows(environment, deployment):
+            first = next((item for item in rules if _matches(item, flow, subnet)), None)
+            if first and not need(first.allow):
+                traffic = f"{flow.protocol.upper()} {flow.port} {'from' if flow.inbound else 'to'} {flow.peer}"
+                denied.setdefault(first, {}).setdefault(traffic, flow.purpose)
+    except NotKnown:
+        yield from (about(group, _denial(item, flows, environment)) for item, flows in denied.items())
+        raise
+    yield from (about(group, _denial(item, flows, environment)) for item, flows in denied.items())
+
+
+def _denial(item: SecurityRule, purposes: dict[str, str], environment: Environment) -> Finding:
+    name = f"The rule {item.name}" if known(item.name) else "This rule"
+    needed = "; ".join(f"{traffic}, for {purpose}" for traffic, purpose in purposes.items())
+    message = f"{name} denies what the {environment.title} needs: {needed}."
+    return warning(item.at, message, f"Allow that with a lower priority number than this rule's {item.priority}.")
 
 
 def _flows(environment: Environment, deployment: Deployment) -> list[_Flow]:

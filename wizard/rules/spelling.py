@@ -74,7 +74,7 @@ def azurerm_arguments(block: Written, _: Deployment) -> Findings:
     path, options = azurerm.ONE_OF.get(block.type, ("", ()))
     for holder in block.blocks(path) if options else ():
         if sum(map(holder.has, options)) > 1 or all(map(holder.lacks, options)):
-            yield error(holder.at, f"azurerm wants exactly one of {listing(options)} here.", "Keep one of them.")
+            yield error(holder.at, f"azurerm wants exactly one of {listing(options)} here.", "Give one, and only one.")
     for path, (low, high) in azurerm.RANGES.get(block.type, {}).items():
         for holder, name in _at_path(block, path):
             if isinstance(value := need(holder.values.get(name)), int) and not low <= value <= high:
@@ -91,6 +91,19 @@ def _has_own_rule(block: Written, name: str) -> bool:
 def arguments_agree(block: Written, _: Deployment) -> Findings:
     if test := _BY_TYPE.get(block.type):
         yield from test(block)
+
+
+@also("azurerm-arguments", Written)
+def identity_agrees(block: Written, _: Deployment) -> Findings:
+    for identity in block.blocks("identity") if block.type.startswith("container_") else ():
+        kind = identity.values.get("type")
+        if kind == "SystemAssigned" and identity.has("identity_ids"):
+            remedy = 'Write type = "SystemAssigned, UserAssigned", or remove them.'
+            yield _clash(identity, "type", "identity_ids are given, but the type is SystemAssigned.", remedy)
+        elif kind == "UserAssigned" and identity.lacks("identity_ids"):
+            # Whether Azure refuses this is unconfirmed.
+            message = "The identity's type is UserAssigned, but identity_ids names none."
+            yield warning(identity.origin("type"), message, "Name one, or leave the block out.")
 
 
 def _clash(block: Written, name: str, message: str, remedy: str) -> Finding:

@@ -139,7 +139,7 @@ def subnet_delegation(environment: Environment, _: Deployment) -> Findings:
     delegation = need(subnet.delegation)
     if (delegation or "").lower() != addresses.APPS_DELEGATION.lower() and (delegation or need(environment.profiles)):
         state = f"delegated to {delegation}" if delegation else "not delegated"
-        message = f"The {subnet.title} is {state}, but the {environment.title} needs it for itself."
+        message = f"The {subnet.title} is {state}, but the {environment.title} needs it delegated to Container Apps."
         remedy = f"Delegate it to {addresses.APPS_DELEGATION}."
         yield about(subnet, error(subnet.origin("delegation"), message, remedy))
 
