@@ -55,12 +55,8 @@ def _gpu_profiles(staying: Mapping[str, Resource], after: Deployment) -> Iterato
             had = {(profile.name, profile.sku) for profile in _dedicated_gpus(earlier)}
             for profile in _dedicated_gpus(environment):
                 if (profile.name, profile.sku) not in had:
-                    message = (
-                        f"Azure cannot add the dedicated GPU profile {profile.name} to an environment that exists."
-                    )
-                    remedy = (
-                        "If the folder was applied, replace the environment with -replace, or use a serverless GPU."
-                    )
+                    message = f"Azure cannot add the dedicated GPU profile {profile.name} to an existing environment."
+                    remedy = "If this folder was applied, replace the environment (-replace), or use a serverless GPU."
                     yield warning(profile.origin("sku"), message, remedy)._replace(rule=_GPU.id)
 
 
