@@ -95,3 +95,35 @@ def test_an_app_in_json_is_checked_like_any_other():
     text = json.dumps({"resource": content}, indent=1)
     [finding] = faults(inspect({"main.tf.json": text}))
     assert finding.rule == "cpu-memory-pair" and "1Gi" in text.splitlines()[finding.at.line - 1]
+
+
+def test_an_id_is_followed_through_a_join_of_one():
+    edits = ("azurerm_subnet.apps.id", 'join("", azurerm_subnet.apps[*].id)'), ("10.20.0.0/27", "10.20.0.0/28")
+    assert verdicts(checked("azurerm", *edits)) == {"error subnet-too-small"}
+
+
+@pytest.mark.parametrize(("stem", "expected"), [("Shop-", set()), ("Shop_", {"error name-invalid"})])
+def test_the_known_part_of_a_name_is_checked_in_lowercase(stem, expected):
+    assert verdicts(checked("azurerm", ('"shop-api"', f'lower("{stem}${{uuid()}}")'))) == expected
+
+
+@pytest.mark.parametrize(
+    ("neighbour", "shown"),
+    [
+        ('db_pass = "hunter2"', False),
+        ('apiKeyValue = "hunter2"', False),
+        ('db = "postgres://app:hunter2@db"', False),
+        ('db = "Server=db;Pwd=hunter2"', False),
+        ('secret_name = "db"', True),
+    ],
+)
+def test_a_line_is_not_shown_if_a_secret_may_stand_beside_the_fault(neighbour, shown):
+    settings = f'locals {{\na = {{ memory = "3Gi", {neighbour} }}\n}}'
+    inspection = checked("azurerm", ('"1Gi"', "local.a.memory"), settings)
+    [finding] = inspection.findings
+    assert bool(inspection.source_line(finding)) == shown
+
+
+def test_a_syntax_error_in_a_file_of_values_repeats_no_word_of_it():
+    [finding] = inspect({"main.tf": "", "terraform.tfvars": "password = hunter 20250\n"}).findings
+    assert finding.rule == "syntax" and "20250" not in finding.message

@@ -8,7 +8,7 @@ from typing import Any
 
 from wizard.hcl.diagnostics import Invalid, Location, Undecided
 from wizard.hcl.numbers import Number, number_text, parse_number, whole
-from wizard.hcl.values import Kind, Node, Template, Unknown, check_length, check_size
+from wizard.hcl.values import Kind, Node, Reference, Template, Unknown, check_length, check_size
 
 
 def is_number(data: object) -> bool:
@@ -78,7 +78,7 @@ def text_part(node: Node) -> str | Unknown:
     return as_string(node)
 
 
-def joined(parts: Iterable[str | Unknown]) -> str | Template:
+def joined(parts: Iterable[str | Unknown]) -> str | Template | Reference:
     flat: list[str | Unknown] = []
     length = 0
     for part in parts:
@@ -92,6 +92,9 @@ def joined(parts: Iterable[str | Unknown]) -> str | Template:
     for known, run in groupby(flat, lambda piece: isinstance(piece, str)):
         pieces: list[Any] = list(run)
         merged.extend(["".join(pieces)] if known else pieces)
+    if len(merged) == 1 and isinstance(merged[0], Reference) and merged[0].path[-1:] == ("id",):
+        # As in join("", x[*].id), an old way to take the one instance.
+        return merged[0]
     return "".join(merged) if all(isinstance(piece, str) for piece in merged) else Template(merged)
 
 

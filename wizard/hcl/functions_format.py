@@ -16,12 +16,12 @@ _UNSUPPORTED = "this format is not evaluated"
 
 
 @function("format")
-def _format(spec: Node, *arguments: Node) -> str | Template:
+def _format(spec: Node, *arguments: Node) -> str | Unknown:
     return joined(_pieces(as_string(spec), arguments))
 
 
 @function("formatlist")
-def _formatlist(spec: Node, *arguments: Node) -> list[str | Template]:
+def _formatlist(spec: Node, *arguments: Node) -> list[str | Unknown]:
     for argument in arguments:
         if isinstance(argument.data, Unknown) and not _is_text(argument.data):
             raise Undecided(argument.data.reason)

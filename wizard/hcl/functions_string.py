@@ -7,7 +7,7 @@ from collections.abc import Callable
 from wizard.hcl.conversion import as_int, as_list, as_string, joined, text_part
 from wizard.hcl.diagnostics import Invalid, Undecided
 from wizard.hcl.registry import function
-from wizard.hcl.values import Node, Template, check_length, check_size
+from wizard.hcl.values import Node, Template, Unknown, check_length, check_size
 
 # Python also counts these control characters as space.
 _SPACE = re.compile(r"[^\S\x1c-\x1f]*")
@@ -39,6 +39,14 @@ def _each_letter(text: str, change: Callable[[str], str]) -> str:
     return changed
 
 
+@function("lower")
+def _lower(text: Node) -> str | Template:
+    """The known pieces of a name stay known."""
+    if isinstance(text.data, Template):
+        return Template(_each_letter(part, str.lower) if isinstance(part, str) else part for part in text.data.parts)
+    return _each_letter(as_string(text), str.lower)
+
+
 def _title(text: str) -> str:
     if not text.isascii():
         raise Undecided("title() is evaluated for ASCII only")
@@ -63,7 +71,6 @@ def _dirname(path: str) -> str:
     return posixpath.normpath(re.sub("^/+", "/", posixpath.dirname(path)))
 
 
-_of_text("lower", lambda text: _each_letter(text, str.lower))
 _of_text("upper", lambda text: _each_letter(text, str.upper))
 _of_text("title", _title)
 _of_text("trimspace", _trim_space)
@@ -87,7 +94,7 @@ def _split(separator: Node, subject: Node) -> list[str]:
 
 
 @function("join")
-def _join(separator: Node, first: Node, *others: Node) -> str | Template:
+def _join(separator: Node, first: Node, *others: Node) -> str | Unknown:
     between = text_part(separator)
     parts = [text_part(element) for sequence in (first, *others) for element in as_list(sequence)]
     return joined([piece for part in parts for piece in (between, part)][1:])

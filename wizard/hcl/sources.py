@@ -2,6 +2,7 @@
 
 import os
 import posixpath
+import re
 import stat
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -89,6 +90,9 @@ class Sources:
         try:
             document = json_syntax.document(file, text) if file.endswith(".tf.json") else parse_document(text)
         except HclSyntaxError as error:
+            if not file.endswith((".tf", ".tf.json")):
+                # In a file of values, the word may be a secret that lacks its quotes.
+                error.message = re.sub(r"'\w.*'", "text", error.message)
             problem: Problem | Gap = error.problem(file)
         except InvalidJson as error:
             problem = Problem(Location(file, error.line), str(error))

@@ -13,7 +13,10 @@ from wizard.reader import read
 from wizard.rules.reading import NOT_READ, SYNTAX
 
 _SETS_A_SECRET = re.compile(
-    r'(password|passwd|secret|token|key|connection_?string)"?\s*[=:]\s*"|sensitive\(', re.IGNORECASE
+    r"(pass|pwd|secret|token|key|credential|connection_?string|conn_?str)"
+    r'(?!\w{0,40}(name|ref|id|url)\b)\w{0,40}"?\s*[=:]\s*"'
+    r"|sensitive\(|://[^/\s:@]{0,200}:[^/\s@]{1,200}@|\b(password|pwd|\w{0,20}key|sig)=[^\s]",
+    re.IGNORECASE,
 )
 
 
