@@ -75,3 +75,9 @@ def test_a_damaged_grammar_cache_is_rebuilt(tmp_path):
     run()
     assert rebuilt.st_size > 1000
     assert cache.stat().st_mtime_ns == rebuilt.st_mtime_ns
+
+
+@pytest.mark.parametrize("rest", ["\n", "\n\n\nb = 1\n"])
+def test_a_stray_word_is_reported_on_its_own_line(rest):
+    [problem] = syntax_problems("a.tf", f"x = 1\na = my word{rest}")
+    assert (problem.where.line, problem.message) == (2, "unexpected 'word'")

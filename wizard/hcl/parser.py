@@ -77,11 +77,17 @@ def _parse(text: str) -> tuple[Tree[Token], list[Comment]]:
     scanner = Scanner(text)
     with collector_paused():
         scanner.scan()
+        accepted = scanner.lexemes[0]
         try:
             for lexeme in scanner.lexemes:
                 feed(Token(lexeme.kind, lexeme.text, None, lexeme.line))
+                if lexeme.kind != "NL_OR_COMMENT":
+                    accepted = lexeme
             tree = feed(Token("$END", "\n", None, scanner.line - 1), True)
         except UnexpectedToken as error:
+            # The grammar waits past the line's end for a stray word to become a block.
+            if accepted.kind == "NAME" and "LBRACE" in error.expected and accepted.line < (error.token.line or 0):
+                raise HclSyntaxError(accepted.line, f"unexpected {accepted.text[:40]!r}") from None
             raise HclSyntaxError(error.token.line or 1, f"unexpected {_describe(error.token)}") from None
     return tree, [Comment(*comment) for comment in scanner.comments]
 
