@@ -11,7 +11,10 @@ from tests.support.samples import project, resource_id
 from tests.tui.user import INFRA, NEXT, answers_file, generated, wizard
 from wizard import ANSWERS_FILE
 from wizard.answers.questions import every_question
+from wizard.project.rule_book import rule_book
+from wizard.tui.fixes import FIXES
 
+GPU = {"name": "gpu", "sku": "Consumption-GPU-NC8as-T4"}
 VNET = {"kind": "new", "vnet_cidr": "10.0.0.0/22"}
 
 
@@ -62,6 +65,7 @@ async def test_every_help_text_and_label_fits_the_smallest_screen():
         (project(app={"cpu": 0.6, "memory": "1Gi"}), "Use 0.75 vCPU and 1.5Gi"),
         (project(app={"sidecars": [{"name": "log", "image": "log:1", "cpu": 0.1}]}), "Use 0.65 vCPU and 1.3Gi"),
         (project(app={"image": "api:1", "registry": True}), "Add a new registry"),
+        (project(provider="azapi", profiles=[GPU | {"min_nodes": 1, "max_nodes": 2}]), "Remove the node counts"),
         (project(network={"egress": "nat"}), "Remove network.egress"),
         (project(app={"prot": 80}), "Remove apps[0].prot"),
         (project(jobs={"name": "a"}), "Remove jobs"),
@@ -75,6 +79,10 @@ async def test_f8_finds_an_error_and_f2_mends_it(data, offer):
 
         await user.press("f2")
         assert not user.app.interview.review.has_errors
+
+
+def test_every_fix_is_for_a_rule_that_exists():
+    assert set(FIXES) <= {rule.id for rule in rule_book()}
 
 
 async def test_an_outgrown_subnet_stays_where_it_is_until_f2_moves_it():

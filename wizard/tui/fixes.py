@@ -10,6 +10,7 @@ from wizard.deployment.values import dotted, gib
 from wizard.plan import suggest_subnet
 from wizard.tui.draft import Draft
 from wizard.tui.interview import Interview
+from wizard.tui.menus import has_nodes
 from wizard.tui.outline import nearest_field
 from wizard.wording import printable
 
@@ -71,6 +72,13 @@ def _legal_pair(finding: Finding, interview: Interview) -> Fix | None:
     return _setting(f"Use {cpu:g} vCPU and {gib(memory)}", size)
 
 
+def _no_node_counts(finding: Finding, interview: Interview) -> Fix | None:
+    profile = finding.at.path[:2]
+    if len(profile) < 2 or has_nodes(interview.draft, profile):
+        return None
+    return _setting("Remove the node counts", {(*profile, key): None for key in ("min_nodes", "max_nodes")})
+
+
 def _removal(path: AnswerPath) -> Fix:
     return Fix(f"Remove {printable(dotted(path))}", lambda draft: draft.remove(path))
 
@@ -89,7 +97,7 @@ def _remove_malformed(finding: Finding, interview: Interview) -> Fix | None:
     return _removal(path) if path and given is not None and not in_a_field else None
 
 
-_FIXES: dict[str, Callable[[Finding, Interview], Fix | None]] = {
+FIXES: dict[str, Callable[[Finding, Interview], Fix | None]] = {
     "needs-azapi": _switch_provider,
     **dict.fromkeys(("needs-vnet", "tcp-needs-vnet", "zones-need-vnet"), _add_vnet),
     **dict.fromkeys(
@@ -97,6 +105,7 @@ _FIXES: dict[str, Callable[[Finding, Interview], Fix | None]] = {
         _suggest_range,
     ),
     "registry-missing": _add_registry,
+    "node-counts": _no_node_counts,
     "cpu-memory-pair": _legal_pair,
     "answer-ignored": _remove_ignored,
     "answer-shape": _remove_malformed,
@@ -104,5 +113,5 @@ _FIXES: dict[str, Callable[[Finding, Interview], Fix | None]] = {
 
 
 def fix_for(finding: Finding, interview: Interview) -> Fix | None:
-    offer = _FIXES.get(finding.rule)
+    offer = FIXES.get(finding.rule)
     return offer(finding, interview) if offer else None

@@ -38,12 +38,17 @@ class _Entry(NamedTuple):
     more_words: str
     run: Callable[[], Awaitable[object]]
 
+    @property
+    def offer(self) -> Offer:
+        return Offer(self.name, ((self.kind, look.MUTED), self.title))
+
 
 class Palette:
     def __init__(self, flow: "Flow") -> None:
         self._flow = flow
         self._first = list(self._commands())
         self._entries = {entry.name: entry for entry in (*self._first, *self._fields(), *self._knowledge())}
+        self._texts = [(item, f"{item.name} {item.title} {item.more_words}".lower()) for item in self._entries.values()]
 
     async def open(self) -> None:
         hint = "A step, a field, a rule, or an error from Azure"
@@ -63,16 +68,13 @@ class Palette:
             named = sought in (entry.name.lower(), entry.name.lower().partition(" ")[2])
             return not named, not title.endswith(sought), not all(word in title for word in words)
 
-        candidates = self._entries.values() if words else self._first
-        fitting = (
-            item
-            for item in candidates
-            if all(word in f"{item.name} {item.title} {item.more_words}".lower() for word in words)
-        )
+        if not words:
+            return [entry.offer for entry in self._first]
+        fitting = (entry for entry, text in self._texts if all(word in text for word in words))
         # What `aca-wizard explain` would make of it follows, for a pasted error or a symptom.
         explained = (self._entries[f"explain {entry.id}"] for entry in match(typed[:MAX_CHARACTERS]))
         found = dict.fromkeys([*sorted(fitting, key=rank)[:_MOST_HITS], *explained])
-        return [Offer(entry.name, ((entry.kind, look.MUTED), entry.title)) for entry in found]
+        return [entry.offer for entry in found]
 
     def _commands(self) -> Iterator[_Entry]:
         for index, step in enumerate(STEPS):

@@ -26,7 +26,7 @@ _LOGO = """\
 
 
 def _option(name: str, title: str, summary: str) -> Option:
-    return Option(Content.assemble((title, "bold"), (f"\n  {summary}", "not bold $foreground 75%")), id=name)
+    return Option(Content.assemble((title, "bold"), (f"\n  {summary}", "not bold")), id=name)
 
 
 class Start(Screen[None]):

@@ -248,7 +248,8 @@ class MemoryField(TextField):
 
 class NodesField(TextField):
     def is_asked(self) -> bool:
-        return menus.has_nodes(self.interview.draft, self.path[:-1])
+        draft = self.interview.draft
+        return menus.has_nodes(draft, self.path[:-1]) or draft.get(self.path) is not None
 
 
 def field_for(interview: Interview, section: type[Section], entry: Entry) -> Field:

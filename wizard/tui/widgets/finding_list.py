@@ -58,6 +58,7 @@ class FindingList(Table):
         return look.stacked(
             look.spread(Content.styled("Findings", look.HEADING), hint, width),
             super().draw(width),
+            "" if self.has_focus else None,
             described(self.current, width, fix_for(self.current, self._interview)) if self.has_focus else None,
         )
 
