@@ -52,6 +52,12 @@ def test_published_bills_recompute_within_five_cents(data, hours, names, low, hi
     assert sum(item.high for item in items) == pytest.approx(high, abs=0.05)
 
 
+def test_a_worker_that_nothing_scales_is_billed_at_its_minimum():
+    [worker, *_] = bill(project(app={"cpu": 1, "ingress": {}, "max_replicas": 10})).items
+
+    assert worker.high == pytest.approx(78.84)
+
+
 def test_an_unknown_price_is_shown_as_unknown():
     result = bill(nodes("NC24-A100", 1))
 

@@ -96,6 +96,13 @@ async def test_an_outgrown_subnet_stays_where_it_is_until_f2_moves_it():
         assert "Subnet 10.0.0.0/24 74 of 256 addresses" in user.reads
 
 
+async def test_subnets_that_are_not_written_yet_make_way_for_the_suggestion():
+    answers_file(project(network=VNET | {"subnet_cidr": "10.0.0.0/28", "egress": "firewall"}))
+    async with wizard() as user:
+        await user.press("f8")
+        assert "f2 Use 10.0.0.0/26" in user.reads
+
+
 async def test_any_text_survives_a_visit_and_an_edit_beside_it():
     env = {"A": "two\nlines", "B": "  padded", "C": "a=b", "D": "[b]bold[/", "E": "{secret: x}", "F": "\x1b[31m"}
     answers_file(project(app={"env": env, "args": ["", " ", '"q"', "[/]"]}, tags={"[b]": "[/i]"}))

@@ -60,8 +60,8 @@ def command(answers: Path, out: Path, output_format: str, **flags: Any) -> None:
 
 
 def _propose(document: Document, out: Path, flags: dict[str, Any]) -> Proposal:
-    from wizard.answers.base import clean_key
     from wizard import ANSWERS_FILE
+    from wizard.answers.base import clean_key
     from wizard.folder import Choice
     from wizard.project.folder import Project
     from wizard.wording import did_you_mean

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, fields
+from dataclasses import MISSING, dataclass, field, fields
 from functools import cache
 from typing import Any, ClassVar, TypeVar, dataclass_transform
 
@@ -18,8 +18,25 @@ _Class = TypeVar("_Class", bound=type)
 def node(cls: _Class) -> _Class:
     """Nodes link to each other, so they are compared by identity and have no deep repr."""
     cls.__doc__ = cls.__doc__ or cls.__name__  # Or dataclass makes one up, slowly, at every start.
-    dataclass(kw_only=True, eq=False, repr=False)(cls)
+    dataclass(kw_only=True, eq=False, repr=False, init=False)(cls)
+    cls.__init__ = _initialise  # type: ignore[misc]
     return cls
+
+
+def _initialise(self: Any, **settings: Any) -> None:
+    """Serves every kind of node. Compiling an `__init__` for each would take a twentieth of a run."""
+    known, defaults, factories = _defaults(self.__class__)
+    self.__dict__ = defaults | {name: make() for name, make in factories if name not in settings} | settings
+    if self.__dict__.keys() != known:
+        raise TypeError(f"{type(self).__name__} lacks or has no {sorted(self.__dict__.keys() ^ known)}")
+
+
+@cache
+def _defaults(cls: Any) -> tuple[set[str], dict[str, Any], list[tuple[str, Any]]]:
+    listed = fields(cls)
+    defaults = {item.name: item.default for item in listed if item.default is not MISSING}
+    factories = [(item.name, item.default_factory) for item in listed if item.default_factory is not MISSING]
+    return {item.name for item in listed}, defaults, factories
 
 
 # Marks a field that is about the node, as against a setting that Azure holds.

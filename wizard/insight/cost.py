@@ -135,6 +135,9 @@ def _busiest(workload: d.Hosted, meter: Meter) -> tuple[float, str]:
         daily = _runs_a_day(need(workload.schedule)) if workload.schedule else 1
         seconds = min(daily * meter.hours / 24 * need(workload.timeout), meter.seconds)
         return seconds * most, f"up to {count(daily, 'run')} a day, each to its timeout"
+    if isinstance(workload, d.App) and not workload.ingress and not workload.scale_rules:
+        fewest = workload.fewest_replicas()
+        return fewest * meter.seconds, f"{count(fewest, 'replica')}, as nothing scales it"
     return most * meter.seconds, f"{workload.fewest_replicas()} to {count(most, 'replica')}"
 
 

@@ -33,10 +33,10 @@ class Review:
         self.history = history or History()
         self.answers: Answers | None
         self.answers, self.problems = shape(data)
-        self._earlier_pins = self.history.last.pins if self.history.last else Pins()
-        self._planned = plan(self.answers, self._earlier_pins) if self.answers else None
+        self.earlier_pins = self.history.last.pins if self.history.last else Pins()
+        self._planned = plan(self.answers, self.earlier_pins) if self.answers else None
         self.deployment: Deployment | None = self._planned.deployment if self._planned else None
-        self.pins = self._planned.pins if self._planned else self._earlier_pins
+        self.pins = self._planned.pins if self._planned else self.earlier_pins
 
     @property
     def findings(self) -> list[Finding]:
@@ -61,7 +61,7 @@ class Review:
         broken = [path for item in self.problems for path in _affected(item)]
         deployment = self._planned.deployment
         if broken:
-            deployment = _without(broken, plan(self.answers, self._earlier_pins).deployment)
+            deployment = _without(broken, plan(self.answers, self.earlier_pins).deployment)
         checked = rules.check(deployment)
         # One answer names both a workload and its container, and one complaint about it is enough.
         names = [item for item in checked.findings if item.rule == "name-invalid"]

@@ -8,6 +8,7 @@ from wizard.azure.skus import CONSUMPTION_PAIRS
 from wizard.deployment.findings import Finding
 from wizard.deployment.values import dotted, gib
 from wizard.plan import suggest_subnet
+from wizard.plan.network import APPS
 from wizard.tui.draft import Draft
 from wizard.tui.interview import Interview
 from wizard.tui.menus import has_nodes
@@ -44,9 +45,9 @@ def _suggest_range(finding: Finding, interview: Interview) -> Fix | None:
     answers = interview.review.answers
     if not answers or answers.network.kind != "new":
         return None
-    cidr = suggest_subnet(answers, interview.review.pins)
+    cidr = suggest_subnet(answers, interview.review.earlier_pins)
     # In a VNet that is itself reserved, the suggestion is the range that was refused.
-    if not cidr or str(cidr) in (str(answers.network.subnet_cidr), *interview.review.pins.ranges.values()):
+    if not cidr or str(cidr) == interview.review.pins.ranges.get(APPS):
         return None
     return _setting(f"Use {cidr}", {("network", "subnet_cidr"): str(cidr)})
 

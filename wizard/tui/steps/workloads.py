@@ -65,7 +65,7 @@ class WorkloadList(Items):
         fresh: dict[str, tuple[AnswerPath, dict[str, Any]]] = {
             "a": (("apps",), {"ingress": {"reach": reach}}),
             "w": (("apps",), {"name": "worker"}),
-            "j": (("jobs",), {"name": "job", "image": images.JOB_PLACEHOLDER}),
+            "j": (("jobs",), {"name": "task", "image": images.JOB_PLACEHOLDER}),
             "g": (("container_groups",), {"name": "group"}),
         }
         return fresh[key]
