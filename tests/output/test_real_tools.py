@@ -40,7 +40,11 @@ def test_terraform_validates_it_and_its_own_test_passes(data, dialect, tmp_path)
     terraform.run_tests(tmp_path)
 
 
-@pytest.mark.parametrize(("data", "dialect"), WITH_A_PROVIDER)
+# A third of the combinations keeps an ordinary run short. The fuller run, with a plugin folder, takes them all.
+LEFT_OUT = () if terraform.has_provider("azapi") else tuple(name for n, name in enumerate(COMBINATIONS) if n % 3)
+
+
+@pytest.mark.parametrize(("data", "dialect"), [case for case in WITH_A_PROVIDER if not case.id.startswith(LEFT_OUT)])
 def test_its_own_test_passes_under_opentofu(data, dialect, tmp_path):
     terraform.need_provider(dialect)
     terraform.write(tmp_path, files_of(data, dialect))

@@ -75,16 +75,17 @@ def test_imports_name_the_ids_that_azurerm_expects(out):
     )
 
 
-@pytest.mark.parametrize("data", [EVERYTHING, HUB], ids=["everything", "hub"])
-@pytest.mark.parametrize(("old", "new"), DIRECTIONS)
-@pytest.mark.parametrize("tool", ["terraform", "tofu"])
-def test_the_real_tools_accept_a_folder_in_mid_switch(tool, old, new, data, out):
-    if not terraform.has_provider("azapi"):
-        pytest.skip(f"{terraform.MORE_PLUGINS} has no azapi")
-    switch(out, data, old, new)
+# It takes both providers, and azapi is there only in a run with a plugin folder.
+if terraform.has_provider("azapi"):
 
-    terraform.validate(out, tool)
-    terraform.run_tests(out, tool)
+    @pytest.mark.parametrize("data", [EVERYTHING, HUB], ids=["everything", "hub"])
+    @pytest.mark.parametrize(("old", "new"), DIRECTIONS)
+    @pytest.mark.parametrize("tool", ["terraform", "tofu"])
+    def test_the_real_tools_accept_a_folder_in_mid_switch(tool, old, new, data, out):
+        switch(out, data, old, new)
+
+        terraform.validate(out, tool)
+        terraform.run_tests(out, tool)
 
 
 def test_the_blocks_stay_until_the_switch_is_said_to_be_done(out, tmp_path):

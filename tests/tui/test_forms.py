@@ -279,7 +279,7 @@ async def test_the_mouse_alone_is_enough():
         await user.click("Job")
         await user.click("Review")
         await user.click("Write")
-    assert {"network.tf", "job-job.tf"} <= {path.name for path in INFRA.iterdir()}
+    assert {"network.tf", "job-task.tf"} <= {path.name for path in INFRA.iterdir()}
 
 
 async def test_the_palette_jumps_into_folds_and_to_what_a_field_waits_for():

@@ -89,7 +89,7 @@ async def test_a_destructive_change_needs_a_yes_that_ctrl_n_cannot_give():
 async def test_each_conflict_is_kept_or_taken():
     generated(project())
     APP.write_text(APP.read_text().replace("max_replicas = 10", "max_replicas = 7"))
-    (INFRA / "job-job.tf").write_text("# Not the wizard's.\n")
+    (INFRA / "job-task.tf").write_text("# Not the wizard's.\n")
     async with wizard() as user:
         await user.press(NEXT, NEXT, "a", "j")
         await user.go_to("apps", 0, "max_replicas")
@@ -99,13 +99,13 @@ async def test_each_conflict_is_kept_or_taken():
         assert "2 files in conflict" in user.reads and "app-api.tf · conflict" in user.reads
 
         await user.press("k", NEXT)
-        assert "1 file in conflict" in user.reads and "job-job.tf · conflict" in user.reads
+        assert "1 file in conflict" in user.reads and "job-task.tf · conflict" in user.reads
 
         await user.press("t", NEXT)
         backup = user.app.return_value.backup
     assert "max_replicas = 7" in APP.read_text()
-    assert "azurerm_container_app_job" in (INFRA / "job-job.tf").read_text()
-    assert next(backup.glob("job-job.tf*")).read_text() == "# Not the wizard's.\n"
+    assert "azurerm_container_app_job" in (INFRA / "job-task.tf").read_text()
+    assert next(backup.glob("job-task.tf*")).read_text() == "# Not the wizard's.\n"
 
 
 async def test_a_conflict_that_is_mended_in_an_editor_no_longer_stops_the_write():
