@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from tests.support import terraform
 from tests.support.cli import cli, contents, edit, generate
-from tests.support.samples import ANSWERS, SAMPLES, project
+from tests.support.samples import ANSWERS, SAMPLES, project, resource_id
 from wizard.output.renderer import TEST_FILE
 
 DEDICATED = (ANSWERS / "dedicated.yaml").read_text()
@@ -193,6 +193,16 @@ def test_a_new_image_replaces_a_container_group_only_with_azurerm(provider, acti
     )
 
     assert effect.startswith(f"{action} container group worker: image")
+
+
+def test_what_terraform_cannot_work_out_alone_comes_with_its_command(out, tmp_path):
+    generate(out, project(network=VNET | {"egress": "firewall"}))
+    moved = effects(out, project(network=VNET | {"egress": "firewall", "vnet_cidr": "10.9.0.0/20"}))
+    assert any("AzureFirewallSubnet" in line and "-replace" in line for line in moved)
+
+    hub = {"hub_vnet_id": resource_id("Microsoft.Network/virtualNetworks/hub"), "firewall_ip": "10.9.0.4"}
+    generate(tmp_path / "spoke", project(network=VNET | hub | {"egress": "existing_firewall"}))
+    assert any("destroy -target" in line for line in effects(tmp_path / "spoke", project(network=VNET)))
 
 
 def test_a_mocked_plan_after_a_mocked_apply_only_adds_the_new_app(out, tmp_path):

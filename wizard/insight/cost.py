@@ -11,8 +11,6 @@ from wizard.deployment.values import NotKnown, known, need, seen
 from wizard.insight.rates import DEFAULT_RATES, Rates
 from wizard.wording import count
 
-_DAYS = HOURS_PER_MONTH / 24
-
 
 class Item(NamedTuple):
     name: str
@@ -200,7 +198,11 @@ def _network(deployment: d.Deployment, meter: Meter) -> Iterator[Item]:
 def _services(deployment: d.Deployment, meter: Meter) -> Iterator[Item]:
     for resource in deployment.created:
         if isinstance(resource, d.Registry):
-            yield _fixed("Registry", meter.price(**{f"registry_{resource.sku}".lower(): _DAYS}), f"{resource.sku} tier")
+            yield _fixed(
+                "Registry",
+                meter.price(**{f"registry_{resource.sku}".lower(): meter.hours / 24}),
+                f"{resource.sku} tier",
+            )
         elif isinstance(resource, d.Workspace):
             yield _fixed("Logs", 0, f"5 GB are free, then ${meter.rates['logs']:g} a GB")
         elif isinstance(resource, d.Share):

@@ -5,6 +5,7 @@ from ipaddress import IPv4Network
 from typing import Any, Literal, NamedTuple
 
 from wizard import deployment as d
+from wizard.azure.addresses import FIREWALL_SUBNET
 from wizard.azure.management import FIXED_IN_A_GROUP
 from wizard.deployment.compare import Difference, differences, key
 from wizard.deployment.values import Unique, Variable
@@ -82,6 +83,8 @@ class _Comparison:
             forcing = [item for item in forcing if item.path[0] in _ALWAYS_FIXED or item.path[-1] in FIXED_IN_A_GROUP]
         if isinstance(resource, d.Subnet):
             forcing = [item for item in forcing if item.path != ("name",)] or forcing
+        if forcing and resource.name == FIREWALL_SUBNET:
+            return f"{_describe(resource, forcing)}; its name cannot change, so pass its address to -replace"
         if forcing:
             return _describe(resource, forcing)
         for link in (getattr(resource, name) for name in fixed):
