@@ -60,6 +60,10 @@ def questions(section: type[Section]) -> dict[str, Asked]:
     return {key: _asked(key, info) for key, info in section.model_fields.items()}
 
 
+def is_within(path: AnswerPath, around: AnswerPath) -> bool:
+    return path[: len(around)] == around
+
+
 def section_at(path: AnswerPath) -> type[Section] | None:
     section: type[Section] | None = Answers
     for key in path:

@@ -4,6 +4,8 @@ from ipaddress import IPv4Network
 
 APPS_DELEGATION = "Microsoft.App/environments"
 GROUPS_DELEGATION = "Microsoft.ContainerInstance/containerGroups"  # sources.GROUP_NETWORKS
+# By what the subnet holds, which is also its label.
+DELEGATIONS = {"apps": APPS_DELEGATION, "groups": GROUPS_DELEGATION}
 # What Azure fills in for each delegation; leaving it out shows as a change on every plan.
 DELEGATED_ACTIONS = {
     APPS_DELEGATION: "Microsoft.Network/virtualNetworks/subnets/join/action",

@@ -51,6 +51,7 @@ CONSUMPTION_ONLY_FLOWS = (
     ("EventHub", "Tcp", 5671),
     ("Internet", "Udp", 123),
 )
+QUEUE_HOST = "*.queue.core.windows.net"
 VAULT_SUFFIX = ".vault.azure.net"  # sources.SECRETS
 SIGN_IN_HOST = "login.microsoftonline.com"
 # Where a pull goes first, if not to the host in the image's name.

@@ -78,3 +78,5 @@ SPOT_MAX_CPU, SPOT_MAX_MEMORY = 4, 16  # sources.GROUP_SPOT
 DEFAULT_MAX_EXECUTIONS = 100  # sources.JOBS
 # The metadata key that holds each built-in rule's threshold. Source: sources.SCALING.
 SCALE_THRESHOLDS = {"http": "concurrentRequests", "tcp": "concurrentConnections"}
+# These measure running replicas, so they cannot start one. microsoft/azure-container-apps#707
+LOAD_SCALERS = ("cpu", "memory")

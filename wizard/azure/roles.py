@@ -9,6 +9,10 @@ SECRETS_USER = "Key Vault Secrets User"
 ACCESS_POLICY = "access policy"
 POLICY_RIGHTS = frozenset({"get", "all"})
 
+# A registry's roleAssignmentMode.
+ABAC_MODE = "AbacRepositoryPermissions"
+LEGACY_MODE = "LegacyRegistryPermissions"
+
 IDS = {
     ACR_PULL: "7f951dda-4ed3-4680-a7ca-43fe172d538d",
     REPOSITORY_READER: "b93aa761-3e63-49ed-ac28-beffa264f7ac",

@@ -50,3 +50,8 @@ SKUS = {sku.name: sku for sku in _ALL}
 CONSUMPTION_PAIRS = tuple((quarters / 4, quarters / 2) for quarters in range(1, 17))
 # The API's error text and the quotas page say 2; one newer page says 4.
 CONSUMPTION_ONLY_MAX_CPU = 2
+
+
+def smallest_pair(cpu: float, memory: float) -> tuple[float, float] | None:
+    """The least that Consumption offers with this much of both."""
+    return next((pair for pair in CONSUMPTION_PAIRS if pair[0] >= cpu and pair[1] >= memory), None)

@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from wizard.azure.skus import CONSUMPTION, CONSUMPTION_PAIRS, SKUS, Sku
+from wizard.azure.skus import CONSUMPTION, SKUS, Sku, smallest_pair
 from wizard.deployment import Hosted, packing
 from wizard.deployment.packing import Load
 from wizard.deployment.values import NotKnown
@@ -64,7 +64,7 @@ def _demand(loads: list[Load]) -> tuple[float, float] | None:
     """vCPU and GiB in all, with each replica rounded up to a pair that Consumption offers."""
     cpu = memory = 0.0
     for load in loads:
-        pair = next((pair for pair in CONSUMPTION_PAIRS if pair[0] >= load.cpu and pair[1] >= load.memory), None)
+        pair = smallest_pair(load.cpu, load.memory)
         if pair is None:
             return None
         cpu, memory = cpu + pair[0] * load.replicas, memory + pair[1] * load.replicas

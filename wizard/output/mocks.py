@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from wizard import deployment as d
+from wizard.azure import addresses, roles
 from wizard.output.arm_ids import id_parts
 from wizard.output.dialect import SUBSCRIPTION, Azapi, Dialect
 from wizard.output.kinds import GUID, REPORTED, reported
-from wizard.output.preconditions import ABAC_MODE, delegation_for
 from wizard.output.quoting import Code
 from wizard.output.switch import Switch
 from wizard.output.views import looked_up, uses_admin_account
@@ -75,8 +75,8 @@ def _depending(resource: d.Resource) -> Any:
     if isinstance(resource, d.Environment):
         return bool(resource.expected_internal)
     if isinstance(resource, d.Registry):
-        return ABAC_MODE if resource.abac else "LegacyRegistryPermissions"
-    service = delegation_for(resource.label)
+        return roles.ABAC_MODE if resource.abac else roles.LEGACY_MODE
+    service = addresses.DELEGATIONS.get(resource.label)
     return [{"properties": {"serviceName": service}}] if service else []
 
 

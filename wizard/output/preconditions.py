@@ -5,12 +5,11 @@ from typing import NamedTuple
 
 from wizard import deployment as d
 from wizard.azure import addresses
+from wizard.azure.roles import ABAC_MODE
 from wizard.deployment import sizing
 from wizard.deployment.values import NotKnown, known, seen
 from wizard.output.dialect import Azapi, Dialect
 from wizard.output.quoting import quote
-
-ABAC_MODE = "AbacRepositoryPermissions"
 
 
 class Condition(NamedTuple):
@@ -31,10 +30,6 @@ def preconditions(resource: d.Resource, tf: Dialect) -> Iterator[Condition]:
             yield Condition(tf.attribute(registry, "admin"), "The registry's admin account is turned off.")
 
 
-def delegation_for(label: str) -> str | None:
-    return {"apps": addresses.APPS_DELEGATION, "groups": addresses.GROUPS_DELEGATION}.get(label)
-
-
 def _subnet(user: d.Resource, subnet: d.Subnet, tf: Dialect) -> Iterator[Condition]:
     region = f"{tf.attribute(subnet.network, 'location')} == {tf.location(user)}"
     yield Condition(region, f"The {user.NOUN} must be in the region of its VNet.")
@@ -48,7 +43,7 @@ def _subnet(user: d.Resource, subnet: d.Subnet, tf: Dialect) -> Iterator[Conditi
             cidr = f"try({cidr}, {tf.attribute(subnet, 'single_range')})"
         message = f"This environment needs a /{prefix} or larger, and a subnet in use cannot be resized."
         yield Condition(f'tonumber(split("/", {cidr})[1]) <= {prefix}', message)
-    if isinstance(tf, Azapi) and (service := delegation_for(subnet.label)):
+    if isinstance(tf, Azapi) and (service := addresses.DELEGATIONS.get(subnet.label)):
         services = f"{tf.attribute(subnet, 'delegations')}[*].properties.serviceName"
         yield Condition(f"contains({services}, {quote(service)})", f"The subnet must be delegated to {service}.")
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from wizard import deployment as d
-from wizard.azure import images, management
+from wizard.azure import images, limits, management
 from wizard.deployment.values import Attribute, Unique, known, seen
 from wizard.output.dialect import Dialect
 from wizard.output.kinds import KINDS
@@ -19,8 +19,7 @@ _RIGHTS: dict[type, str] = {
     d.Identity: "Managed Identity Operator",
 }
 _NATIVE_RULES = {
-    "http": {"concurrentRequests"},
-    "tcp": {"concurrentConnections"},
+    **{kind: {threshold} for kind, threshold in limits.SCALE_THRESHOLDS.items()},
     "azure-queue": {"queueName", "queueLength"},
 }
 

@@ -4,6 +4,8 @@ from typing import Any
 
 from wizard.answers import containers as asked
 from wizard.answers import workloads
+from wizard.azure import limits
+from wizard.azure.skus import CONSUMPTION
 from wizard.deployment import App, Container, Dapr, Job, Mount, Probe, ScaleRule, Secret
 from wizard.deployment.values import UNKNOWN, Maybe, Origin, answer, seen
 from wizard.plan import containers, ingress, storage
@@ -106,7 +108,7 @@ def _companion(site: Site, said: asked.Companion, at: Origin) -> Container:
 
 def _profile_name(site: Site, typed: str) -> str:
     """Azure compares profile names letter by letter; people do not."""
-    declared = ["Consumption", *(profile.name for profile in site.answers.profiles)]
+    declared = [CONSUMPTION, *(profile.name for profile in site.answers.profiles)]
     return typed if typed in declared else next((name for name in declared if name.lower() == typed.lower()), typed)
 
 
@@ -115,7 +117,7 @@ def _fewest_replicas(site: Site, said: workloads.App) -> int:
         return said.min_replicas
     flex = any(item.sku == "Flex" and item.name.lower() == said.profile.lower() for item in site.answers.profiles)
     if said.scale_rules:
-        wakes = any((rule.type or rule.kind) not in ("cpu", "memory") for rule in said.scale_rules)
+        wakes = any((rule.type or rule.kind) not in limits.LOAD_SCALERS for rule in said.scale_rules)
     else:
         wakes = said.ingress.reach != "none" and said.ingress.transport != "tcp"
     return 0 if wakes and not flex else 1
@@ -143,10 +145,8 @@ def _scale_rule(site: Site, said: asked.ScaleRule, at: Origin) -> ScaleRule:
     target = str(said.target or _DEFAULT_TARGET)
     metadata: dict[str, Maybe[str]]
     match said.kind:
-        case "http":
-            metadata = {"concurrentRequests": target}
-        case "tcp":
-            metadata = {"concurrentConnections": target}
+        case "http" | "tcp":
+            metadata = {limits.SCALE_THRESHOLDS[said.kind]: target}
         case "cpu" | "memory":
             metadata = {"type": "Utilization", "value": str(said.target or _DEFAULT_PERCENT)}
         case "queue":

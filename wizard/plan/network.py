@@ -10,7 +10,6 @@ from wizard.plan.site import Site
 
 APPS, FIREWALL, ENDPOINTS, GROUPS = "apps", "firewall", "endpoints", "groups"
 ID_KEYS = {APPS: "subnet_id", ENDPOINTS: "endpoints_subnet_id", GROUPS: "groups_subnet_id"}
-_DELEGATIONS = {APPS: addresses.APPS_DELEGATION, GROUPS: addresses.GROUPS_DELEGATION}
 _UNSEEN = Unknown("the existing subnet's size and settings are not known; Terraform checks what it can while planning")
 
 
@@ -46,7 +45,7 @@ def _new_subnet(site: Site, network: Network, label: str) -> Subnet:
         at=at,
         origins={"cidr": at},
         network=network,
-        delegation=_DELEGATIONS.get(label),
+        delegation=addresses.DELEGATIONS.get(label),
         security_group=None,
         route_table=None,
         nat_gateway=None,

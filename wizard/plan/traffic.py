@@ -5,7 +5,6 @@ from wizard.deployment import Allowance, App, Hosted, Registry, SecurityRule, Sh
 from wizard.deployment.values import Attribute, Maybe, answer, known, seen
 from wizard.plan.site import Site
 
-_QUEUE_HOST = "*.queue.core.windows.net"
 _HTTPS = "443"
 
 
@@ -30,9 +29,9 @@ def allowances(site: Site) -> list[Allowance]:
     if registry:
         hosts["registry"] = [Attribute(registry, "login_server"), egress.REGISTRY_LAYER_HOST]
     if site.vault:
-        hosts["key-vault"] = [f"{site.vault.name}.vault.azure.net".lower()]
+        hosts["key-vault"] = [f"{site.vault.name}{egress.VAULT_SUFFIX}".lower()]
     if any(rule.type == "azure-queue" for workload in workloads for rule in seen(workload.scale_rules)):
-        hosts["queues"] = [_QUEUE_HOST]
+        hosts["queues"] = [egress.QUEUE_HOST]
     found = [Allowance(name=name, hosts=listed) for name, listed in hosts.items()]
     found += _by_port("images", _image_hosts(site)) + _by_port("workloads", site.answers.network.allow_hosts)
     tags = {

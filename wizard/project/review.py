@@ -5,6 +5,7 @@ from typing import Any
 
 from wizard import rules
 from wizard.answers.project import Answers
+from wizard.answers.questions import is_within
 from wizard.answers.shape import ShapeProblem, shape
 from wizard.deployment import Deployment, Provider, Workload
 from wizard.deployment.findings import Finding, Severity, Unchecked, errors
@@ -113,7 +114,7 @@ def _affected(problem: ShapeProblem) -> list[AnswerPath]:
 
 
 def _within(path: AnswerPath, roots: list[AnswerPath]) -> bool:
-    return any(path[: len(root)] == root for root in roots)
+    return any(is_within(path, root) for root in roots)
 
 
 def _doubtful(finding: Finding, broken: list[AnswerPath]) -> bool:

@@ -111,7 +111,7 @@ def registry(view: View) -> Settings:
         "sku": view["sku | sku.name"].required(),
         "public": _switch(view["public_network_access_enabled | properties.publicNetworkAccess"], "Enabled", True),
         "admin": view["admin_enabled | properties.adminUserEnabled"].flag(),
-        "abac": _switch(mode, "AbacRepositoryPermissions", False),
+        "abac": _switch(mode, roles.ABAC_MODE, False),
         "arm_tokens": _switch(arm_tokens, "enabled", True),
         "anonymous_pull": view["anonymous_pull_enabled | properties.anonymousPullEnabled"].flag(),
         "trusted_services": _switch(bypass, "AzureServices", True),

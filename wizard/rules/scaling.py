@@ -11,7 +11,6 @@ from wizard.rules.engine import Findings, Topic, also
 from wizard.wording import count, shown
 
 rule = Topic("Scaling and jobs").rule
-_BY_LOAD = ("cpu", "memory")
 _THRESHOLDS = limits.SCALE_THRESHOLDS
 _CRON_TERM = re.compile(r"(?:[*?]|(\d{1,9}|[a-z]{3})(?:-(\d{1,9}|[a-z]{3}))?)(?:/(\d{1,9}))?", re.I | re.ASCII)
 _CRON_REMEDY = 'Write minute, hour, day of the month, month and weekday, in UTC: "0 2 * * *" is 02:00 every day.'
@@ -41,9 +40,9 @@ def never_wakes(app: App, _: Deployment) -> Findings:
         return
     kinds = {need(item.type) for item in need(app.scale_rules)}
     at, remedy = app.origin("min_replicas"), "Set the minimum replicas to 1, or add a scale rule that sees its work."
-    if kinds and kinds <= set(_BY_LOAD):
+    if kinds and kinds <= set(limits.LOAD_SCALERS):
         yield warning(at, f"The {app.title} may have 0 replicas, and CPU or memory rules cannot wake it.", remedy)
-    elif kinds <= {*_BY_LOAD, *_THRESHOLDS} and not ingress_of(app):
+    elif kinds <= {*limits.LOAD_SCALERS, *_THRESHOLDS} and not ingress_of(app):
         yield warning(at, f"The {app.title} scales to 0 replicas, and has no ingress or event rule to wake it.", remedy)
 
 
@@ -82,7 +81,7 @@ def event_rule_revisions(app: App, _: Deployment) -> Findings:
 
     Otherwise old revisions stay active, and go on taking messages.
     """
-    by_event = any(need(item.type) not in (*_BY_LOAD, *_THRESHOLDS) for item in need(app.scale_rules))
+    by_event = any(need(item.type) not in (*limits.LOAD_SCALERS, *_THRESHOLDS) for item in need(app.scale_rules))
     if by_event and need(app.multiple_revisions):
         message = f"The {app.title} scales on events, so each of its active revisions will compete for them."
         yield advice(app.origin("multiple_revisions"), message, "Use single-revision mode.")

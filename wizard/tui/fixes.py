@@ -3,8 +3,8 @@
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
-from wizard.answers.questions import AnswerPath, asked_at
-from wizard.azure.skus import CONSUMPTION_PAIRS
+from wizard.answers.questions import AnswerPath, asked_at, is_within
+from wizard.azure.skus import CONSUMPTION_PAIRS, smallest_pair
 from wizard.deployment.findings import Finding
 from wizard.deployment.values import dotted, gib
 from wizard.plan import suggest_subnet
@@ -61,8 +61,7 @@ def _legal_pair(finding: Finding, interview: Interview) -> Fix | None:
     sidecars = getattr(workload, "sidecars", [])
     their_cpu, their_memory = sum(item.cpu for item in sidecars), sum(item.memory_gib for item in sidecars)
     wanted_cpu, wanted_memory = round(workload.cpu + their_cpu, 6), round(workload.memory_gib + their_memory, 6)
-    enough = (pair for pair in CONSUMPTION_PAIRS if pair[0] >= wanted_cpu and pair[1] >= wanted_memory)
-    total_cpu, total_memory = next(enough, CONSUMPTION_PAIRS[-1])
+    total_cpu, total_memory = smallest_pair(wanted_cpu, wanted_memory) or CONSUMPTION_PAIRS[-1]
     cpu, memory = round(total_cpu - their_cpu, 6), round(total_memory - their_memory, 6)
     if cpu <= 0 or memory <= 0:
         return None
@@ -93,7 +92,7 @@ def _remove_malformed(finding: Finding, interview: Interview) -> Fix | None:
     """For what came from a file and has no field in which it could be mended."""
     path, asked = finding.at.path, asked_at(finding.at.path)
     field = nearest_field(path)
-    in_a_field = path[: len(field)] == field and not (asked and asked.section)
+    in_a_field = is_within(path, field) and not (asked and asked.section)
     given = interview.draft.get(path)
     return _removal(path) if path and given is not None and not in_a_field else None
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from wizard import ANSWERS_FILE
 from wizard.answers.file import Document, parse
-from wizard.answers.questions import AnswerPath
+from wizard.answers.questions import AnswerPath, is_within
 from wizard.deployment.findings import Finding
 from wizard.insight.rates import Rates
 from wizard.presets import NAMES, preset
@@ -14,7 +14,7 @@ from wizard.project.folder import Project
 from wizard.project.review import Review
 from wizard.tui.draft import Draft
 from wizard.tui.drafts import DraftFile, Kept, digest
-from wizard.tui.outline import is_within, nearest_field
+from wizard.tui.outline import nearest_field
 
 
 class Interview:

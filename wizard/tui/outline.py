@@ -43,9 +43,5 @@ def nearest_field(path: AnswerPath) -> AnswerPath:
     return (*found, *next(entries(section)).path) if found else ("name",)
 
 
-def is_within(path: AnswerPath, around: AnswerPath) -> bool:
-    return path[: len(around)] == around
-
-
 def choices_of(asked: Asked) -> Mapping[Any, str]:
     return asked.choices or {False: "No", True: "Yes"}

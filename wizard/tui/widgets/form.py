@@ -10,14 +10,14 @@ from textual.message import Message
 from textual.widget import AwaitMount, Widget
 
 from wizard.answers.base import Section
-from wizard.answers.questions import AnswerPath, asked_at, section_at
+from wizard.answers.questions import AnswerPath, asked_at, is_within, section_at
 from wizard.deployment.findings import Finding
 from wizard.tui import look
 from wizard.tui.dialogs import Ask, Reply
 from wizard.tui.findings import tally
 from wizard.tui.interview import Interview
 from wizard.tui.notation import one_line
-from wizard.tui.outline import Entry, choices_of, entries, is_within
+from wizard.tui.outline import Entry, choices_of, entries
 from wizard.tui.widgets.field import Part, field_for
 from wizard.tui.widgets.item_table import ItemTable
 from wizard.tui.widgets.note import Note
