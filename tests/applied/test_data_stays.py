@@ -96,3 +96,33 @@ def test_an_existing_cache_without_a_key_stops_the_plan(azure, dialect):
     result = azure.run("plan", check=False)
     # azapi asks for the key itself, and is refused.
     assert result.returncode and ("redis_keys" if dialect == "azapi" else "has no access key") in result.stderr
+
+
+@only_in_full
+@pytest.mark.parametrize("tool", ["terraform", "tofu"])
+def test_with_azapi_a_destroy_stops_at_a_group_that_holds_somebody_elses_resource(azure, tool):
+    azure.tool = tool
+    deploy(azure, project(), "azapi")
+    [group] = azure.holds("Microsoft.Resources/resourceGroups").values()
+    theirs = f"{group['id']}/providers/Microsoft.Compute/disks/theirs"
+    azure.arm.put(theirs, {"location": group["location"]})
+
+    refused = azure.run("destroy", "-auto-approve", check=False)
+
+    assert refused.returncode and "disks/theirs" in refused.stderr
+    assert set(azure.arm.store) == {group["id"].lower(), theirs.lower()}
+
+    azure.arm.delete(theirs)
+    azure.run("destroy", "-auto-approve")
+    assert not azure.arm.store
+
+
+@only_in_full
+@pytest.mark.parametrize("dialect", DIALECTS)
+def test_a_group_that_becomes_existing_stays_with_all_that_is_in_it(azure, dialect):
+    deploy(azure, project(), dialect)
+    held = set(azure.arm.store)
+
+    deploy(azure, project(resource_group={"existing": f"rg-{project()['name']}"}), dialect)
+
+    assert set(azure.arm.store) == held and set(azure.arm.creations.values()) == {1}

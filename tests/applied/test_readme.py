@@ -12,7 +12,7 @@ from tests.support.samples import SAMPLES, in_every_dialect
 from tests.support.sweep import chosen
 
 # These two only note how they were called. az also answers a query for one value.
-_NOTING = '#!/bin/sh\necho "${0##*/} $*" >> "$HOME/calls"\ncase "$*" in *tsv) echo %s;; esac\n'
+_NOTING = '#!/bin/sh\necho "${0##*/} $*" >> "$HOME/calls"\ncase "$*" in "resource list"*) ;; *tsv) echo %s;; esac\n'
 DESIGNS = {
     # With no mode named it needs azurerm alone, which every run has.
     "job": SAMPLES["preset-scheduled-job"] | {"environment": {"mode": "any"}},

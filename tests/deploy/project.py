@@ -35,6 +35,7 @@ class Project:
         self.bin = self.root / "bin"
         for folder in (self.bin, self.root / "tmp"):
             folder.mkdir()
+        (self.bin / "sh").symlink_to("/bin/sh")
         self.install("terraform")
         self.install("docker")
         self.code("one")

@@ -100,7 +100,9 @@ a region under a NAT gateway:
   - 'replace NAT gateway ng-shop: location from swedencentral to northeurope'
   - 'replace network security group nsg-shop-apps: location from swedencentral to northeurope'
 a new name under a NAT gateway:
-  - 'replace resource group rg-shop: name from rg-shop to rg-store'
+  - "replace resource group rg-shop: name from rg-shop to rg-store; only a destroy checks that it holds nothing of other people's"
+  - 'terraform destroy -target=azapi_resource.resource_group'
+  - 'terraform apply'
   - 'replace VNet vnet-shop: name from vnet-shop to vnet-store'
   - 'replace subnet snet-apps-10.0.0.0_26: its VNet is replaced'
   - 'replace Log Analytics workspace log-shop: name from log-shop to log-store; its logs will be lost'

@@ -344,3 +344,37 @@ def test_the_readmes_runbooks_can_be_followed_and_are_there_only_when_needed(out
 
     assert "PointInTimeRestore" in (out / "postgres.tf").read_text() and "## Rotate a secret" in readme
     assert "## Ro" not in (plain := (tmp_path / "plain/README.md").read_text()) and "## Restore" not in plain
+
+
+_IN_GROUP = f"/subscriptions/{SUBSCRIPTION}/resourceGroups/rg-shop/providers"
+_NAT = {"network": {"kind": "new", "egress": "nat"}}
+_SUBNET = f"{_IN_GROUP}/Microsoft.Network/virtualNetworks/vnet-shop/subnets/snet-apps-10.0.0.0_26"
+
+
+@pytest.mark.parametrize("provider", ["azurerm", "azapi"])
+@pytest.mark.parametrize(
+    ("before", "after", "forgotten"),
+    [
+        ({}, {"resource_group": {"existing": "rg-shop"}}, 1),
+        (_NAT, {"environment": {"existing": f"{_IN_GROUP}/Microsoft.App/managedEnvironments/cae-shop"}}, 6),
+        (_NAT, {"network": {"kind": "existing", "subnet_id": _SUBNET}}, 4),
+    ],
+    ids=["group", "environment", "subnet"],
+)
+def test_what_becomes_existing_stays_with_all_that_it_needs(before, after, forgotten, provider, out):
+    generate(out, design(provider=provider, **before))
+
+    changes = report(out, design(provider=provider, **after), "--yes")["effects"]
+
+    assert [item["action"] for item in changes].count("forget") == forgotten
+    assert not [item["address"] for item in changes if item["action"] == "destroy" or item["loses"]]
+
+
+@pytest.mark.parametrize("provider", ["azurerm", "azapi"])
+def test_a_group_that_gives_way_to_another_is_not_deleted_but_what_was_in_it_is(provider, out):
+    generate(out, design(DB | {"private": False}, provider=provider))
+
+    changes = report(out, design(provider=provider, resource_group={"existing": "rg-other"}), "--yes")["effects"]
+
+    [forgotten] = [item["address"] for item in changes if item["action"] == "forget"]
+    assert "resource_group" in forgotten and (out / "unmanaged.tf").read_text().count("from =") == 1

@@ -4,6 +4,7 @@ import json
 import re
 import shlex
 import subprocess
+import sys
 from contextlib import contextmanager
 from pathlib import Path
 from uuid import NAMESPACE_URL, uuid5
@@ -22,6 +23,7 @@ from wizard.output.renderer import IMAGES_FILE
 from wizard.project.review import Review
 
 TIME_LIMIT = 600
+_AZ = Path(__file__).with_name("az.py")
 _WORKSPACE = "Microsoft.OperationalInsights/workspaces"
 _IDENTITY = "Microsoft.ManagedIdentity/userAssignedIdentities"
 _OPTIONS = {"--workload-profile-name": "workloadProfileName"}
@@ -56,6 +58,12 @@ class Workspace:
         """The IDs, in lower case, of what was there before Terraform."""
         self._scratch, self._initialised = scratch, None
         server.authority().cert_pem.write_to_path(scratch / "authority.pem")
+        self.programs = scratch / "programs"
+        """Terraform finds these: an Azure CLI that can list a group, and a sleep that does not wait."""
+        self.programs.mkdir(exist_ok=True)
+        for name, text in {"az": f"#!{sys.executable} -I\n{_AZ.read_text()}", "sleep": "#!/bin/sh\n"}.items():
+            (self.programs / name).write_text(text)
+            (self.programs / name).chmod(0o755)
 
     def generate(self, answers, dialect, *flags):
         """Writes the folder, agreeing to all, and gives the JSON report. What the answers say exists is made."""
@@ -200,6 +208,7 @@ class Workspace:
             "TF_CLI_ARGS": "-no-color",
             "TF_CLI_ARGS_init": f"-plugin-dir={terraform.plugin_dir()}",
             "TF_INPUT": "0",
+            "PATH": f"{self.programs}:/usr/bin:/bin",
             **more,
         }
         override = self.folder / "stand_in_override.tf"

@@ -1,4 +1,4 @@
-"""What other people have put in a resource group. azurerm refuses to delete such a group, and azapi does not look."""
+"""What other people have put in a resource group. A run stops for it before anything is deleted."""
 
 from wizard.azure import ids
 from wizard.deploy.errors import Declined

@@ -26,6 +26,7 @@ from wizard.deploy.rules import ADDRESS_SILENT, PIPELINE_BYPASSED
 from wizard.deploy.terraform import AlreadyThere, Plan, Terraform, find_program
 from wizard.deploy.variables import secrets_of
 from wizard.deployment.findings import Finding, Unchecked, errors, warning
+from wizard.deployment.front_door import OriginLink
 from wizard.deployment.values import NotKnown, answer
 from wizard.explain import MAX_CHARACTERS, match
 from wizard.folder.layout import repository_of
@@ -500,4 +501,6 @@ class Runner:
             reply = f"It answers with {status}."
         message = f"{app.name} is healthy, but {url} does not work from here. {reply}"
         remedy = f"See its log: az containerapp logs show {views.az_selector(app)}"
+        if self._deployment.first(OriginLink):
+            remedy = f"Approve Front Door's connection, as the README says, unless you have. {remedy}"
         self._report(warning(app.at, message, remedy)._replace(rule=ADDRESS_SILENT.id))

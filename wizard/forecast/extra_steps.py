@@ -56,7 +56,7 @@ def with_commands(
 ) -> list[Effect]:
     """Each effect that needs an extra step says why. The first of them has all the commands, in order."""
     change = _Change(old, new, found)
-    destroy = list(_name_is_taken(change, before, after))
+    destroy = [*_guard_is_skipped(change, before, after), *_name_is_taken(change, before, after)]
     detach = list(_still_attached(change, before))
     forced = [] if destroy else list(_goes_unnoticed(change))
     refresh = [*_host_changes(change), *_left_closed(change)]
@@ -104,6 +104,15 @@ def _name_is_taken(change: _Change, before: RootModule, after: RootModule) -> It
     for was, effect in blocked.items():
         if was.group not in blocked:
             yield _ExtraStep(effect, "it keeps its name, so it must be destroyed first", str(was.address))
+
+
+def _guard_is_skipped(change: _Change, before: RootModule, after: RootModule) -> Iterator[_ExtraStep]:
+    """Terraform runs no provisioner for what it deletes after creating the successor."""
+    for was in change.old:
+        now, effect = change.successor(was), change.ending(was)
+        guarded = isinstance(was, d.ResourceGroup) and str(was.address).startswith("azapi_")
+        if guarded and now and effect and was.address in before.created_first | after.created_first:
+            yield _ExtraStep(effect, "only a destroy checks that it holds nothing of other people's", str(was.address))
 
 
 def _still_attached(change: _Change, before: RootModule) -> Iterator[_ExtraStep]:

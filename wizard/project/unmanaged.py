@@ -1,4 +1,4 @@
-"""Stores that leave the design and stay in Azure: on request, or because the answers now call them existing."""
+"""What leaves the design and stays in Azure: on request, or because the answers now call them existing."""
 
 from collections.abc import Collection, Hashable, Iterator, Mapping
 from dataclasses import replace
@@ -12,7 +12,7 @@ from wizard.answers.shape import shape
 from wizard.deployment.compare import is_named, key
 from wizard.deployment.findings import Finding, error, warning
 from wizard.deployment.rule_register import declare
-from wizard.deployment.values import answer
+from wizard.deployment.values import Attribute, answer
 from wizard.forecast.effects import Effect, by_target
 from wizard.kinds import kind_of
 from wizard.output.dialect import dialect_of
@@ -32,6 +32,13 @@ def _line(resource: d.Resource) -> list[d.Resource]:
     """The resource, and all that it lies under."""
     parent = None if isinstance(resource, d.Foreign) else getattr(resource, kind_of(resource).parent or "", None)
     return [resource, *_line(parent)] if isinstance(parent, d.Resource) else [resource]
+
+
+def _links(resource: d.Resource) -> Iterator[d.Resource]:
+    for value in (value for part in resource.walk() for _, value in part.settings()):
+        for item in value if isinstance(value, list) else [value]:
+            if isinstance(linked := item.resource if isinstance(item, Attribute) else item, d.Resource):
+                yield linked
 
 
 def _is_store(resource: d.Resource) -> bool:
@@ -69,13 +76,27 @@ class Unmanaged:
     @cached_property
     def kept(self) -> dict[str, d.Resource]:
         """Those that this run lets go of."""
-        existing = {(type(item), item.label): item for item in self._planned.resources if item.existing}
+        existing = [item for item in self._planned.resources if item.existing] if self._leaving else []
 
-        def is_now_existing(store: d.Resource) -> bool:
-            successor = existing.get((type(store), store.label))
-            return successor is not None and (_is_service(store) or is_named(store, str(successor.name)))
+        def is_now_existing(was: d.Resource) -> bool:
+            alike = [item for item in existing if type(item) is type(was)]
+            if isinstance(was, d.ResourceGroup):
+                # Even if it gives way to another, since its guard goes with its block. A bootstrap has its own way.
+                return bool(alike) and not (self._planned.pipeline and self._planned.pipeline.group)
+            return any(item.label == was.label if _is_service(was) else is_named(was, str(item.name)) for item in alike)
 
-        return {name: item for name, item in self.candidates.items() if name in self._wanted or is_now_existing(item)}
+        stores = {name: item for name, item in self.candidates.items() if name in self._wanted or is_now_existing(item)}
+        rest = (item for item in self._leaving.values() if not _is_store(item) and not _is_service(item))
+        others = list(filter(is_now_existing, rest))
+        for item in others:  # An environment, for one, does not outlive its subnet.
+            needed = [link for part in self._with_parts(item) for link in _links(part) if link is not part.group]
+            others += [link for link in dict.fromkeys(needed) if key(link) in self._leaving and link not in others]
+        return stores | {key_of(item): item for item in others}
+
+    def _with_parts(self, resource: d.Resource) -> list[d.Resource]:
+        if isinstance(resource, d.ResourceGroup):
+            return [resource]
+        return [item for item in self._leaving.values() if resource in _line(item)]
 
     @cached_property
     def addresses(self) -> dict[str, list[str]]:
@@ -84,13 +105,15 @@ class Unmanaged:
         # In the middle of a provider switch, the state may have either provider's address.
         runs = list(filter(None, (self._history.last, self._history.before_switch)))
         for name, store in self.kept.items():
-            whole = [item for item in self._leaving.values() if store in _line(item)]
+            whole = self._with_parts(store)
             dialects = [dialect_of(run.deployment) for run in runs]
             found[name] = sorted({address for tf in dialects for item in whole for address in tf.addresses(item)})
         if not found:
             return {}
         tf = dialect_of(self._planned)
-        declared = {address for item in self._planned.created for address in tf.addresses(item)}
+        handed_over = self._planned.pipeline and self._planned.pipeline.group
+        ours = [*self._planned.created, *([handed_over] if handed_over else [])]
+        declared = {address for item in ours for address in tf.addresses(item)}
         return {
             name: rest for name, all_of in found.items() if (rest := [item for item in all_of if item not in declared])
         }
@@ -135,6 +158,8 @@ class Unmanaged:
         ]
 
     def _remark(self, name: str, store: d.Resource) -> str:
+        if not (_is_store(store) or _is_service(store)):
+            return "it stays in Azure"
         remark = "it stays in Azure with its data, and is still billed"
         if isinstance(password := getattr(getattr(store, "password", None), "resource", None), d.Password):
             remark += "; its password leaves the state, so reset it in Azure" if key(password) in self._leaving else ""

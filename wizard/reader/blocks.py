@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from wizard import hcl
+from wizard.azure.ids import RESOURCE_GROUP
 from wizard.kinds import of_type
 from wizard.kinds.record import Undeletable
 
@@ -27,6 +28,11 @@ class Block(NamedTuple):
         kind = of_type(self.type or "") if self.instance.type == "azapi_resource_action" else None
         undeletable = kind is not None and isinstance(kind.arm, Undeletable)
         return undeletable and self.instance.mode == "managed" and self.instance.body["method"].data == "PUT"
+
+    @property
+    def is_script(self) -> bool:
+        """Whether a provisioner of it may change anything. That of a group, with azapi, only guards its deletion."""
+        return self.instance.runs_commands and self.type != RESOURCE_GROUP.lower()
 
     def content(self) -> hcl.Node:
         """With azapi, its body together with the arguments that azapi folds into it."""

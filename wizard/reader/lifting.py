@@ -74,7 +74,7 @@ def _read(configuration: hcl.Configuration) -> Reading:
     )
     _order(deployment, instances | granted)
     deployment.wiring = wiring(blocks, links, instances | granted)
-    _note_scripts(deployment, instances, [item for item in configuration.instances if item.runs_commands])
+    _note_scripts(deployment, instances, [block.instance for block in blocks if block.is_script])
     gaps = [Unchecked(gap.subject, gap.reason, origin(gap.where)) for gap in configuration.gaps]
     return Reading(deployment, instances, gaps + hidden, links.concealed, links.secrets | configuration.secrets)
 

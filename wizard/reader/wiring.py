@@ -75,7 +75,7 @@ def _add(found: Wiring, resource: d.Resource, view: View) -> None:
 
 def _may_do_anything(block: Block) -> bool:
     imports = str(block.instance.body["action"].data).lower() == "importimage" if block.azapi else False
-    return block.instance.runs_commands or imports or (block.type or "").startswith(_FILLING)
+    return block.is_script or imports or (block.type or "").startswith(_FILLING)
 
 
 def _service_endpoints(view: View) -> Maybe[list[str]]:

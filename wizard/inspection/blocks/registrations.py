@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from wizard import hcl
 from wizard.inspection.blocks.folder import Fault, Folder, ignores, nodes_at
+from wizard.reader.blocks import block_of
 from wizard.rules.providers.blocks import REGISTRATION
 
 _CALLBACK = "/.auth/login/aad/callback"
@@ -29,7 +30,7 @@ def faults(folder: Folder) -> Iterator[Fault]:
 
 def _faults_of(application: hcl.Instance, folder: Folder) -> Iterator[Fault]:
     # Its address is known only once the app exists, so a script often adds it afterwards.
-    if ignores(application, "web") or any(item.runs_commands for item in folder.managed):
+    if ignores(application, "web") or any(block_of(item).is_script for item in folder.managed):
         return
     web = application.body["web"]
     if not isinstance(web.data, hcl.Unknown) and not any(

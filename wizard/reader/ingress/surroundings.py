@@ -31,7 +31,7 @@ _Instances = dict[d.Resource, hcl.Instance]
 def complete(blocks: list[Block], links: Links, instances: _Instances, granted: _Instances) -> None:
     """Adds the resources that are items in another's body, to `links` and to `instances`."""
     managed = [block for block in blocks if block.instance.mode == "managed"]
-    scripts = [block.instance for block in managed if block.instance.runs_commands]
+    scripts = [block.instance for block in managed if block.is_script]
     _note_revision_hosts(managed, links)
     for block in filter(opening.sets_ip_rules, managed):
         opening.hand_over_ip_rules(block, links)
