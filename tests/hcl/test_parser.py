@@ -1,13 +1,50 @@
 import os
 import subprocess
 import sys
+from functools import cache
 
 import lark
 import pytest
 
 from tests.support.tools import ROOT
-from wizard.hcl import HclSyntaxError, parse, syntax_problems
-from wizard.hcl.syntax.parser import parse_document
+from wizard.hcl import HclSyntaxError, syntax_problems
+from wizard.hcl.syntax.grammar import grammar_text
+from wizard.hcl.syntax.parser import parse, parse_document
+from wizard.hcl.syntax.scanner import Scanner
+
+_EVERY_FORM = """a = <<-E
+  %{ for k, v in x ~}${-v.0.b[*].c.*.d[1]}%{ endfor }%{ if !!(1.5 <= 2 || a && b != c) }x%{ else }y%{ endif }
+  E
+b "c" d {
+  e = { for k in f(g, h...) : k => k % 2 * 3 - 1... if k == null ? true : false }
+  i = [{ j : 1, "k" = [], (l) = {} }, [for m in n : m],]
+}
+"""
+
+
+@cache
+def _lark():
+    return lark.Lark(grammar_text(), parser="lalr", lexer="basic")
+
+
+def _outline(branch):
+    if hasattr(branch, "children"):
+        return str(branch.data), [_outline(child) for child in branch.children]
+    return getattr(branch, "text", branch)
+
+
+def assert_parsed_as_lark_would(text):
+    scanner, theirs = Scanner(text), _lark().parse_interactive("")
+    scanner.scan()
+    *_, tree = (theirs.feed_token(lark.Token(item.kind, item.text)) for item in scanner.lexemes)
+    assert _outline(parse(scanner.lexemes)) == _outline(tree)
+
+
+def test_real_files_give_the_tree_that_lark_gives():
+    files = sorted((ROOT / "tests/cases").rglob("*.tf"))
+    assert files
+    for text in (_EVERY_FORM, *(path.read_text("utf-8") for path in files)):
+        assert_parsed_as_lark_would(text)
 
 
 @pytest.mark.parametrize(
@@ -32,7 +69,7 @@ from wizard.hcl.syntax.parser import parse_document
     ],
 )
 def test_valid_terraform_parses(text):
-    assert isinstance(parse(text), lark.Tree)
+    assert_parsed_as_lark_would(text)
     assert syntax_problems("a.tf", text) == []
 
 
@@ -60,7 +97,7 @@ def test_valid_terraform_parses(text):
 )
 def test_errors_name_their_line(text, message):
     with pytest.raises(HclSyntaxError) as raised:
-        parse(f"a = 1\n{text}")
+        parse_document(f"a = 1\n{text}")
     assert raised.value.line == 2
     assert message in raised.value.message
 

@@ -9,7 +9,7 @@ from wizard.hcl.evaluation.loader import Configuration, declarations, evaluate, 
 from wizard.hcl.evaluation.names import Declared
 from wizard.hcl.evaluation.requirements import Requirement
 from wizard.hcl.evaluation.scope import NO_WORKSPACE
-from wizard.hcl.syntax.parser import collector_paused, parse, syntax_problems, warm_up
+from wizard.hcl.syntax.parser import collector_paused, syntax_problems, warm_up
 from wizard.hcl.values import AtLeast, Node, Reference, Template, Unknown, Unset
 
 __all__ = [
@@ -33,7 +33,6 @@ __all__ = [
     "declarations",
     "evaluate",
     "load",
-    "parse",
     "syntax_problems",
     "warm_up",
 ]

@@ -1,12 +1,12 @@
-"""A parser for python-hcl2's grammar, built once and kept in the user's cache."""
+"""The parsing table of python-hcl2's grammar. Lark works it out once, and it is kept in the user's cache."""
 
 import functools
 import importlib.util
-import sys
+import json
 import threading
+from contextlib import suppress
 from pathlib import Path
-
-import lark
+from typing import NamedTuple
 
 from wizard.cache import cache_folder
 
@@ -20,12 +20,22 @@ _LINE_BREAK_RULE, _LINE_BREAK = "\nnew_line_or_comment:", " new_line_or_comment?
 _ARGUMENT, _PLAIN_ARGUMENT = "_attribute_name EQ expression", "_attribute_name EQ expression | PLAIN_ARGUMENT"
 
 
-def grammar() -> lark.Lark:
+class Table(NamedTuple):
+    grammar: str
+    states: list[dict[str, int]]
+    """For a token or a rule's symbol: the state to go on to or, if negative, `~` the rule that is complete."""
+    start: int
+    end: int
+    rules: list[tuple[str, int, str, list[int]]]
+    """Its symbol, its length, its name in the tree if it has one, and the parts whose children become its own."""
+
+
+def table() -> Table:
     with _LOCK:
         return _load_or_build()
 
 
-def _grammar_text() -> str:
+def grammar_text() -> str:
     # Found without importing the package, most of which serves writing HCL.
     spec = importlib.util.find_spec("hcl2")
     assert spec and spec.origin, "python-hcl2 is not installed"
@@ -45,8 +55,35 @@ def patched(text: str) -> str:
 
 
 @functools.cache
-def _load_or_build() -> lark.Lark:
-    """Lark builds again if the cached parser is damaged, or was made from another grammar."""
-    folder = cache_folder()
-    cache = str(folder / f"hcl-lark{lark.__version__}-{sys.implementation.cache_tag}.cache") if folder else False
-    return lark.Lark(_grammar_text(), parser="lalr", lexer="basic", cache=cache)
+def _load_or_build() -> Table:
+    text, folder = grammar_text(), cache_folder()
+    if not folder:
+        return _build(text)
+    file = folder / "hcl-table-1.json"
+    # It may be missing, or be damaged by two runs that wrote it at once.
+    with suppress(OSError, ValueError, TypeError):
+        if (cached := Table(*json.loads(file.read_bytes()))).grammar == text:
+            return cached
+    built = _build(text)
+    with suppress(OSError):
+        file.write_text(json.dumps(built, separators=(",", ":")), "utf-8")
+    return built
+
+
+def _build(text: str) -> Table:
+    import lark  # Loading it and its own cache would take a tenth of a short run.
+
+    parser = lark.Lark(text, parser="lalr", lexer="basic")
+    built = parser.parse_interactive("").parser_state.parse_conf
+    numbers = {rule: number for number, rule in enumerate(parser.rules)}
+    states = [
+        {str(symbol): step if isinstance(step, int) else ~numbers[step] for symbol, (_, step) in steps.items()}
+        for _, steps in sorted(built.states.items())
+    ]
+    rules = []
+    for rule in parser.rules:
+        symbol, parts = str(rule.origin.name), rule.expansion
+        inlined = [index for index, part in enumerate(parts) if not part.is_term and part.name.startswith("_")]
+        stands_for_its_part = rule.options.expand1 and not rule.alias and len(parts) == 1
+        rules.append((symbol, len(parts), "" if stands_for_its_part else str(rule.alias or symbol), inlined))
+    return Table(text, states, built.start_state, built.end_state, rules)

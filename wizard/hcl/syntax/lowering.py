@@ -8,9 +8,10 @@ from wizard.hcl.diagnostics import HclSyntaxError, TooComplexError, Undecided
 from wizard.hcl.limits import MAX_NESTING, LimitMet
 from wizard.hcl.numbers import parse_number
 from wizard.hcl.syntax import tree as syntax
+from wizard.hcl.syntax.scanner import Lexeme
 from wizard.hcl.syntax.tree import Constant, Expression, Interpolation, Splat, Traversal
 
-# A lark Tree or Token. The grammar fixes which one each child is.
+# A Tree or a Lexeme. The grammar fixes which one each child is.
 Branch = Any
 
 _KEYWORDS = {"true": True, "false": False, "null": None}
@@ -18,19 +19,32 @@ _POSTFIX = frozenset({"index_expr_term", "get_attr_expr_term", "attr_splat_expr_
 _DIRECTIVE_ENDS = ("template_else", "template_endif", "template_endfor")
 
 
+class Tree:
+    __slots__ = ("children", "data")
+
+    def __init__(self, data: str, children: list[Branch]) -> None:
+        self.data = data
+        self.children = children
+
+
 def _subtrees(tree: Branch) -> list[Branch]:
-    return [child for child in tree.children if not isinstance(child, str) and child.data != "new_line_or_comment"]
+    return [child for child in tree.children if type(child) is Tree and child.data != "new_line_or_comment"]
 
 
 def _line(branch: Branch) -> int:
-    while not isinstance(branch, str):
+    while type(branch) is Tree:
         branch = branch.children[0]
-    token: Branch = branch
-    return int(token.line)
+    line: int = branch.line
+    return line
 
 
 def _word(tree: Branch) -> str:
-    return str(tree.children[0].value)
+    word: str = tree.children[0].text
+    return word
+
+
+def _is_ellipsis(branch: Branch) -> bool:
+    return isinstance(branch, Lexeme) and branch.kind == "ELLIPSIS"
 
 
 def _plain(value: str, line: int) -> Expression:
@@ -59,7 +73,7 @@ class Lowering:
                 continue
             line = _line(item)
             if len(item.children) == 1:
-                name, _, value = item.children[0].partition("=")
+                name, _, value = _word(item).partition("=")
                 expression = _plain(value, line)
             else:
                 name, expression = _word(item.children[0]), self._expression(item.children[2])
@@ -135,7 +149,7 @@ class Lowering:
     def _function_call(self, tree: Branch) -> Expression:
         name, *rest = _subtrees(tree)
         arguments = [self._expression(child) for child in _subtrees(rest[0])] if rest else []
-        spread = bool(rest) and rest[0].children[-1] == "..."
+        spread = bool(rest) and _is_ellipsis(rest[0].children[-1])
         return syntax.Call(_line(tree), _word(name).removeprefix("core::"), arguments, spread)
 
     def _unary_op(self, tree: Branch) -> Expression:
@@ -163,7 +177,7 @@ class Lowering:
             self._expression(results[0]) if len(results) == 2 else None,
             self._expression(results[-1]),
             condition,
-            any(isinstance(child, str) and child == "..." for child in tree.children),
+            any(map(_is_ellipsis, tree.children)),
         )
 
     _for_object_expr = _for_tuple_expr
@@ -203,14 +217,14 @@ class Lowering:
         if tree.data == "get_attr":
             return Constant(_line(tree), _word(tree.children[1]))
         if tree.data == "short_index":
-            return Constant(_line(tree), int(tree.children[1][:18]))
+            return Constant(_line(tree), int(tree.children[1].text[:18]))
         return self._expression(tree.children[1])
 
     def _string(self, tree: Branch) -> Expression:
         line = _line(tree)
         pieces = [part.children[0] for part in tree.children[1:-1]]
-        if all(isinstance(piece, str) for piece in pieces):
-            return Constant(line, normalize("NFC", "".join(pieces)))
+        if all(isinstance(piece, Lexeme) for piece in pieces):
+            return Constant(line, normalize("NFC", "".join([piece.text for piece in pieces])))
         if len(pieces) == 1 and pieces[0].data == "interpolation":
             # "${x}" is x itself, whatever its type.
             return self._expression(pieces[0].children[1])
@@ -221,8 +235,8 @@ class Lowering:
         parts: list[Expression] = []
         end = ""
         for piece in pieces:
-            if isinstance(piece, str):
-                parts.append(Constant(line, str(piece)))
+            if isinstance(piece, Lexeme):
+                parts.append(Constant(line, piece.text))
             elif piece.data == "interpolation":
                 parts.append(self._expression(piece.children[1]))
             elif piece.data in _DIRECTIVE_ENDS:

@@ -1,17 +1,15 @@
 """Text to python-hcl2's parse tree, and on to our syntax."""
 
 import gc
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from functools import lru_cache
 from typing import NamedTuple
 
-from lark import Token, Tree, UnexpectedToken
-
 from wizard.hcl.diagnostics import HclSyntaxError, Location, Problem
-from wizard.hcl.syntax.grammar import grammar
-from wizard.hcl.syntax.lowering import Lowering
-from wizard.hcl.syntax.scanner import Scanner
+from wizard.hcl.syntax.grammar import table
+from wizard.hcl.syntax.lowering import Branch, Lowering, Tree
+from wizard.hcl.syntax.scanner import Lexeme, Scanner
 from wizard.hcl.syntax.tree import Body, Comment, Expression, Interpolation
 
 _END = "END_OF_THE_TEMPLATE"
@@ -29,20 +27,16 @@ class Document(NamedTuple):
 
 def warm_up() -> None:
     """Builds or loads the grammar now, so that the first parse need not. Safe on any thread."""
-    grammar()
-
-
-def parse(text: str) -> Tree[Token]:
-    """The tree is shared between callers. Its tokens have lines, and its strings are unescaped."""
-    return _parse(text)[0]
+    table()
 
 
 @lru_cache(maxsize=256)  # Enough for the largest generated folder, which is parsed and then read back.
 def parse_document(text: str) -> Document:
     with collector_paused():
-        tree, comments = _parse(text)
-        lowering = Lowering()
-        body = lowering.body(tree.children[0])
+        scanner, lowering = Scanner(text), Lowering()
+        scanner.scan()
+        body = lowering.body(parse(scanner.lexemes).children[0])
+    comments = [Comment(*comment) for comment in scanner.comments]
     return Document(body, comments, lowering.repeated_attributes, lowering.repeated_keys)
 
 
@@ -84,30 +78,47 @@ def collector_paused() -> Iterator[None]:
             gc.enable()
 
 
-@lru_cache(maxsize=2)
-def _parse(text: str) -> tuple[Tree[Token], list[Comment]]:
-    feed = grammar().parse_interactive("").feed_token  # Our scanner stands in for its lexer.
-    scanner = Scanner(text)
-    with collector_paused():
-        scanner.scan()
-        accepted = scanner.lexemes[0]
-        try:
-            for lexeme in scanner.lexemes:
-                feed(Token(lexeme.kind, lexeme.text, None, lexeme.line))
-                if lexeme.kind != "NL_OR_COMMENT":
-                    accepted = lexeme
-            tree = feed(Token("$END", "\n", None, scanner.line - 1))
-        except UnexpectedToken as error:
-            # The grammar waits past the line's end for a stray word to become a block.
-            if accepted.kind == "NAME" and "LBRACE" in error.expected and accepted.line < (error.token.line or 0):
-                raise HclSyntaxError(accepted.line, f"unexpected {accepted.text[:40]!r}") from None
-            raise HclSyntaxError(error.token.line or 1, f"unexpected {_describe(error.token)}") from None
-    return tree, [Comment(*comment) for comment in scanner.comments]
+def parse(lexemes: list[Lexeme]) -> Tree:
+    """The tree that Lark would build, by the usual LR loop."""
+    _, states, start, end, rules = table()
+    path, values = [start], list[Branch]()
+    for lexeme in lexemes:
+        kind = lexeme.kind
+        while (step := states[path[-1]].get(kind)) is not None and step < 0:
+            symbol, length, name, inlined = rules[~step]
+            if name:
+                first = len(values) - length
+                children = values[first:]
+                for index in reversed(inlined):
+                    if index:
+                        children[index : index + 1] = children[index].children
+                    else:  # A repetition grows in place, since copying it each time would be quadratic.
+                        children[0].children += children[1:]
+                        children = children[0].children
+                values[first:] = (Tree(name, children),)
+            del path[len(path) - length :]
+            path.append(states[path[-1]][symbol])
+            if path[-1] == end:
+                return values[0]  # type: ignore[no-any-return]
+        if step is None:
+            raise _unexpected(lexeme, lexemes, states[path[-1]])
+        path.append(step)
+        values.append(lexeme)
+    raise AssertionError("the last lexeme ends the parse")
 
 
-def _describe(token: Token) -> str:
-    if token.type == "STRING_CHARS":
+def _unexpected(lexeme: Lexeme, lexemes: list[Lexeme], expected: Collection[str]) -> HclSyntaxError:
+    before = lexemes[: lexemes.index(lexeme)]
+    last = next((item for item in reversed(before) if item.kind != "NL_OR_COMMENT"), lexeme)
+    # The grammar waits past the line's end for a stray word to become a block.
+    if last.kind == "NAME" and "LBRACE" in expected and last.line < lexeme.line:
+        return HclSyntaxError(last.line, f"unexpected {last.text[:40]!r}")
+    return HclSyntaxError(lexeme.line or 1, f"unexpected {_describe(lexeme)}")
+
+
+def _describe(lexeme: Lexeme) -> str:
+    if lexeme.kind == "STRING_CHARS":
         return "text"
-    if token.type == "PLAIN_ARGUMENT":
-        return repr(token.partition("=")[0][:40])
-    return "end of line" if token == "\n" else repr(token[:40])
+    if lexeme.kind == "PLAIN_ARGUMENT":
+        return repr(lexeme.text.partition("=")[0][:40])
+    return "end of line" if lexeme.text == "\n" else repr(lexeme.text[:40])

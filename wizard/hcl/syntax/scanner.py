@@ -100,6 +100,7 @@ class Scanner:
         if len(self.frames) > 1:
             frame = self.frames[-1]
             raise HclSyntaxError(frame.line, f"the closing {frame.closer} is missing")
+        self.lexemes.append(Lexeme("$END", "\n", self.line - 1))
 
     def _emit(self, kind: str, text: str) -> Lexeme:
         lexeme = Lexeme(kind, text, self.line)
