@@ -26,13 +26,14 @@ def fault(expression: str) -> tuple[Fault, int] | None:
     fields = expression.split()
     if len(fields) != len(FIELDS):
         return "fields", 0
+    is_valid = bool(_read(fields))
     for index, field in enumerate(fields):
         if re.search(r"(?i)[^\w*?,/-]|(?<![a-z])(l|w|lw|h)(?![a-z])", field):
             return "unusual", index
-        if not _read([field if other == index else "*" for other in range(len(FIELDS))]):
+        if not is_valid and not _read([field if other == index else "*" for other in range(len(FIELDS))]):
             return "invalid", index
     # With a weekday too, a run needs only one of the two.
-    return None if _read(fields) or fields[-1][0] not in "*?" else ("never", 0)
+    return None if is_valid or fields[-1][0] not in "*?" else ("never", 0)
 
 
 def runs_a_day(expression: str) -> int:

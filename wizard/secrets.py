@@ -160,6 +160,7 @@ _SHAPES: tuple[tuple[tuple[str, ...], Confidence, str], ...] = (
     ),
     (("$",), LIKELY, r"(\$(?:2[abxy]|apr1|argon2\w{0,2}|[156])\$\S{8,})"),
 )
+_SIGNS = {sign for signs, _, _ in _SHAPES for sign in signs}
 _SHORTEST_TOKEN = 16
 _LONG_WORD = r"(?<![\w+])(?<!sha256:)[A-Za-z\d+]{20,}={0,2}"
 
@@ -251,8 +252,9 @@ def _after_names(text: str) -> Iterator[Match]:
 
 def _by_shape(text: str) -> Iterator[Match]:
     lowercase = text.lower()
-    for signs, confidence, pattern in _SHAPES:
-        if any(sign in lowercase for sign in signs):
+    present = {sign for sign in _SIGNS if sign in lowercase}
+    for signs, confidence, pattern in _SHAPES if present else ():
+        if not present.isdisjoint(signs):
             for found in re.finditer(pattern, text):
                 if not is_reference(found[found.lastindex or 0]):
                     yield Match(*found.span(found.lastindex or 0), confidence)

@@ -1,9 +1,8 @@
 """A question is a pydantic field that knows its label, its help and when it applies."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from functools import cache
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 from pydantic_core import PydanticCustomError
@@ -11,8 +10,7 @@ from pydantic_core import PydanticCustomError
 from wizard.answers.scalars import Bare, Null, rejoined
 
 
-@dataclass(frozen=True)
-class Question:
+class Question(NamedTuple):
     label: str
     help: str
     when: Mapping[str, tuple[Any, ...]]

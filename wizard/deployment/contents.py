@@ -10,8 +10,8 @@ from typing import Literal, NamedTuple, TypeAlias
 from wizard.deployment.node import Resource
 from wizard.deployment.values import Maybe, Origin, Unknown
 
-# Stands in a text for each part that is not known: one character of Unicode's private use area.
-GAPS = "\ue000-\uf8ff"
+# Stands in a text for each part that is not known: one of the first hundred characters of Unicode's private use area.
+GAPS = "\ue000-\ue063"
 LONGEST = 2000
 """No more of a value than this is searched for addresses."""
 _ADDRESS = re.compile(

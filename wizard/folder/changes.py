@@ -1,8 +1,8 @@
 """Decides what happens to one file."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
 from enum import StrEnum
+from typing import NamedTuple
 
 from wizard.folder import markers
 from wizard.folder.text import normalised, realigned, styled_like, unified_diff
@@ -28,8 +28,7 @@ class Action(StrEnum):
     CONFLICT = "conflict"
 
 
-@dataclass(frozen=True)
-class FileChange:
+class FileChange(NamedTuple):
     name: str
     action: Action
     before: str | None
@@ -48,8 +47,7 @@ class FileChange:
         return masked(self.clashes or unified_diff(self.name, self.before, self.after), CERTAIN)
 
 
-@dataclass(frozen=True)
-class Versions:
+class Versions(NamedTuple):
     """One file as it was last generated, as it is on disk, and as it is generated now."""
 
     name: str
@@ -91,7 +89,7 @@ def _reconcile(file: Versions, is_sound: SoundnessCheck | None) -> FileChange:
     if sides := markers.sides(file.current or ""):
         return _unmark(file, sides, is_sound)
     if file.their_base is not None and _same(file.name, file.their_base, file.current):
-        return _replace(replace(file, base=file.their_base))
+        return _replace(file._replace(base=file.their_base))
     if file.base is None:
         return _conflict(file, "A file of this name is already there, and aca-wizard did not write it.")
     if _same(file.name, file.base, file.generated):
@@ -116,7 +114,7 @@ def _unmark(file: Versions, sides: tuple[str, str], is_sound: SoundnessCheck | N
     generated = {line for text in (*bases, file.generated) for line in normalised(file.name, text or "").split("\n")}
     text, clean = file.generated, True
     for base, side in zip(bases, sides, strict=True):
-        change = decide(replace(file, base=base, current=side, generated=text, their_base=None), None, is_sound)
+        change = decide(file._replace(base=base, current=side, generated=text, their_base=None), None, is_sound)
         if change.action is not Action.CONFLICT:
             text = change.after
         # Git cuts the record and the file in different places, so a side may differ from its base with no edit in it.

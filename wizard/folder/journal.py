@@ -2,23 +2,21 @@
 
 import hashlib
 import json
-from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from wizard.folder.errors import FolderError
 from wizard.folder.layout import JOURNAL, can_be_written
 from wizard.folder.record import FORMAT, load_versioned
 
 
-@dataclass(frozen=True)
-class Step:
+class Step(NamedTuple):
     name: str
     existed: bool
     digest: str | None  # Of the new content; None for a deletion.
 
 
-@dataclass(frozen=True)
-class Journal:
+class Journal(NamedTuple):
     steps: list[Step]  # Last first, the order of undoing. A step's index names its staged files.
     new_folders: list[str]  # Deepest first.
 
@@ -28,7 +26,8 @@ def digest(data: bytes | None) -> str | None:
 
 
 def encode_journal(journal: Journal) -> bytes:
-    return json.dumps({"format": FORMAT, **asdict(journal)}, indent=2).encode()
+    steps = [step._asdict() for step in journal.steps]
+    return json.dumps({"format": FORMAT, "steps": steps, "new_folders": journal.new_folders}).encode()
 
 
 def read_journal(folder: Path) -> Journal:

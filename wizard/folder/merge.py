@@ -4,7 +4,6 @@ import os
 import re
 import subprocess
 import tempfile
-from dataclasses import dataclass
 from difflib import SequenceMatcher
 from itertools import accumulate
 from pathlib import Path
@@ -21,8 +20,7 @@ class CannotMerge(Exception):
     """git is missing or gave up. The message says which."""
 
 
-@dataclass(frozen=True)
-class Merge:
+class Merge(NamedTuple):
     text: str
     clashes: str  # The hunks that overlap, with markers. If there are any, `text` is of no use.
 

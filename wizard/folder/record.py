@@ -1,9 +1,8 @@
 """The record of what was last generated, which is the base of the next merge."""
 
 import json
-from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from wizard.folder import markers
 from wizard.folder.errors import FolderError
@@ -14,10 +13,9 @@ FORMAT = 1
 REMEDY = "Restore it from version control, or delete it and choose, file by file, which text to keep."
 
 
-@dataclass(frozen=True)
-class Record:
-    files: dict[str, str] = field(default_factory=dict)
-    memory: dict[str, Any] = field(default_factory=dict)
+class Record(NamedTuple):
+    files: dict[str, str]
+    memory: dict[str, Any]
     # Files that the user deleted and that are not generated now, in case they are generated again.
     deleted: frozenset[str] = frozenset()
     # While git's conflict markers are in the record, the files as the other branch generated them.

@@ -1,14 +1,13 @@
 """What is at a path at one moment."""
 
 import stat
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from wizard.folder.errors import FolderError, explained
 
 
-@dataclass(frozen=True)
-class Snapshot:
+class Snapshot(NamedTuple):
     path: Path
     data: bytes | None = None
     mode: int | None = None

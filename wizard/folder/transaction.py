@@ -8,9 +8,10 @@ has happened, settling undoes the others. Undoing also consists of renames, so i
 import os
 import shutil
 from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 
 from wizard.folder.errors import FolderError, explained
 from wizard.folder.journal import Journal, Step, digest, encode_journal, read_journal
@@ -25,9 +26,10 @@ from wizard.folder.layout import (
 from wizard.folder.lock import locked, remove_if_empty
 from wizard.folder.snapshot import Snapshot, take_snapshot
 
+_FLUSHED_AT_ONCE = 8
 
-@dataclass(frozen=True)
-class Write:
+
+class Write(NamedTuple):
     name: str
     data: bytes | None  # None deletes the file.
     mode: int | None = None
@@ -61,6 +63,7 @@ def write_all(folder: Path, writes: Sequence[Write], expected: Iterable[Snapshot
     try:
         (folder / STAGING).mkdir()
         steps = [_stage(folder, number, write) for number, write in numbered]
+        _flush(list((folder / STAGING).iterdir()))
         _check_unchanged(expected)
         _begin(folder, steps)
         for number, write in reversed(numbered):
@@ -109,8 +112,20 @@ def _create(path: Path, data: bytes, mode: int | None = None) -> None:
         if mode is not None:
             path.chmod(mode)
         file.write(data)
-        file.flush()
-        os.fsync(file.fileno())
+
+
+def _flush(paths: list[Path]) -> None:
+    """A disk takes several files in one go, if they are asked for together."""
+
+    def flush(some: list[Path]) -> None:
+        for path in (path for path in some if not path.is_symlink()):
+            # Windows flushes only what is open for writing, and elsewhere the file may be read-only.
+            with path.open("r+b" if os.name == "nt" else "rb", buffering=0) as file:
+                os.fsync(file.fileno())
+
+    threads = min(1 + len(paths) // 10, _FLUSHED_AT_ONCE)
+    with ThreadPoolExecutor(threads) as pool:
+        list(pool.map(flush, (paths[first::threads] for first in range(threads))))
 
 
 def _check_unchanged(expected: Iterable[Snapshot]) -> None:
@@ -124,6 +139,7 @@ def _begin(folder: Path, steps: list[Step]) -> None:
     new_folders = sorted((name for name in parents if not path_of(folder, name).exists()), reverse=True)
     draft = folder / f"{JOURNAL}.new"
     _create(draft, encode_journal(Journal(steps, new_folders)))
+    _flush([draft])
     draft.replace(folder / JOURNAL)
 
 

@@ -1,10 +1,9 @@
 """Works out an update to a folder, and then carries it out."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 from types import MappingProxyType
-from typing import Any
+from typing import Any, NamedTuple
 
 from wizard.folder import markers, transaction
 from wizard.folder.changes import Action, Choice, FileChange, SoundnessCheck, Versions, decide
@@ -30,8 +29,7 @@ from wizard.folder.transaction import Write
 _IGNORE_RULES = b"# Commit record.json: the next run merges your edits against it.\n*\n!.gitignore\n!record.json\n"
 
 
-@dataclass(frozen=True)
-class Update:
+class Update(NamedTuple):
     folder: Path
     changes: list[FileChange]
     # Each of our files that will exist, with Unix line endings and no byte order mark, ready to parse.
@@ -40,7 +38,7 @@ class Update:
     record_changed: bool
     snapshots: dict[str, Snapshot]
     # Where each file that moves comes from.
-    sources: Mapping[str, str] = field(default_factory=dict)
+    sources: Mapping[str, str] = MappingProxyType({})
 
     @property
     def conflicts(self) -> list[FileChange]:
@@ -79,7 +77,7 @@ def prepare(
                 "A run that writes to it will repair it."
             )
     snapshots = {RECORD: take_snapshot(folder / RECORD)}
-    recorded = decode_record(snapshots[RECORD]) or Record()
+    recorded = decode_record(snapshots[RECORD]) or Record({}, {})
     last = _after_moves(recorded, {**moves, **rebased})
     dropped = {name for name in {*last.files, *last.deleted} - set(files) if is_within_reach(folder, name)}
     homes = {name: renamed.get(name, name) for name in [*files, *sorted(dropped)]}
@@ -104,7 +102,7 @@ def prepare(
         with explained("merge", present[home].path):
             change = changes[home] = decide(versions, choices.get(home) or choices.get(name), is_sound)
             if change.action is Action.DELETE and repository_file(home):
-                change = changes[home] = replace(change, needs_backup=True)
+                change = changes[home] = change._replace(needs_backup=True)
             if change.writes:
                 writable_path(folder, home)  # So that a dry run reports what a write would.
         text = change.after if change.writes else change.before
@@ -126,7 +124,7 @@ def _after_moves(record: Record, moves: Mapping[str, str | None]) -> Record:
         return {name: text for name, text in files.items() if name not in moves} | arriving
 
     deleted = frozenset(moved(dict.fromkeys(record.deleted, "")))
-    return replace(record, files=moved(record.files), deleted=deleted, theirs=record.theirs and moved(record.theirs))
+    return record._replace(files=moved(record.files), deleted=deleted, theirs=record.theirs and moved(record.theirs))
 
 
 def _present(folder: Path, snapshots: dict[str, Snapshot], sources: Mapping[str, str]) -> dict[str, Snapshot]:
@@ -146,7 +144,7 @@ def _moved(change: FileChange | None, new: str, old: str) -> FileChange:
     if change and change.action in (Action.CONFLICT, Action.DELETE):
         return change
     if change and change.writes:
-        return replace(change, reason=f"from {old}")
+        return change._replace(reason=f"from {old}")
     # A file of the user's own may be the state or hold secrets, so its text is not shown.
     text = change.before if change else ""
     return FileChange(new, Action.MOVE, text, text, f"from {old}")
@@ -166,8 +164,8 @@ def with_lines(update: Update, name: str, lines: Sequence[str], reason: str) -> 
         return update
     start = plain(text) if text.endswith("\n") or not text else f"{plain(text)}\n"
     action = Action.CREATE if change.before is None else Action.UPDATE
-    changes[name] = replace(change, action=action, after=styled_like(text, start + missing), reason=reason)
-    return replace(update, changes=list(changes.values()), snapshots=update.snapshots | {name: snapshot})
+    changes[name] = change._replace(action=action, after=styled_like(text, start + missing), reason=reason)
+    return update._replace(changes=list(changes.values()), snapshots=update.snapshots | {name: snapshot})
 
 
 def commit(update: Update) -> Path | None:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from copy import copy
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 from unicodedata import normalize
@@ -167,7 +166,7 @@ class Node:
         elif isinstance(data, str):
             check_length(len(data))
             self.size += len(data) // _CHARACTERS_PER_ELEMENT
-            data = normalize("NFC", data)
+            data = data if data.isascii() else normalize("NFC", data)
         elif isinstance(data, list):
             self._summarise(data)
         elif isinstance(data, dict):
@@ -241,7 +240,10 @@ class Node:
             return self
 
     def copy(self) -> Node:
-        return copy(self)
+        twin = Node.__new__(Node)  # copy.copy takes five times as long.
+        for name in self.__slots__:
+            setattr(twin, name, getattr(self, name))
+        return twin
 
     def marked_if(self, sensitive: bool) -> Node:
         if not sensitive or self.marked:

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -18,13 +17,12 @@ from wizard.rules.reading import CYCLE, NOT_READ, SYNTAX, UNDECLARED
 from wizard.wording import listing
 
 
-@dataclass(frozen=True)
-class Inspection:
+class Inspection(NamedTuple):
     findings: list[Finding]
     unchecked: list[Unchecked]
     deployment: Deployment
-    _configuration: hcl.Configuration
-    _concealed: set[hcl.Location]
+    configuration: hcl.Configuration
+    concealed: set[hcl.Location]
 
     @property
     def has_containers(self) -> bool:
@@ -41,7 +39,7 @@ class Inspection:
         if not at.file or not at.line or finding.rule in (SYNTAX.id, NOT_READ.id):
             return ""
         where = hcl.Location(at.file, at.line)
-        line = "" if where in self._concealed else self._configuration.line(where)
+        line = "" if where in self.concealed else self.configuration.line(where)
         return line if redaction.may_show(at.file, line) else ""
 
 

@@ -3,7 +3,6 @@
 import json
 from collections.abc import Collection, Iterator
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import IO
@@ -59,7 +58,7 @@ def inspect_plan(stream: IO[bytes], name: str, folder: Path | None = None, ignor
     for finding in losses(list(_removals(document, name, source))):
         if finding.rule not in (*ignore, *silenced.get(finding.resource, ())):
             findings.append(finding)
-    return replace(inspection, findings=sorted(findings, key=rules.order), unchecked=unchecked)
+    return inspection._replace(findings=sorted(findings, key=rules.order), unchecked=unchecked)
 
 
 def _is_past(finding: Finding, actions: dict[str, list[str]], deployment: Deployment) -> bool:

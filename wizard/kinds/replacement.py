@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
 from wizard import deployment as d
@@ -31,8 +30,7 @@ def _amount(value: object) -> float | None:
     return value if isinstance(value, int | float) else None
 
 
-@dataclass(frozen=True)
-class Replacement:
+class Replacement(NamedTuple):
     causes: tuple[Cause, ...] = ()
     remark: Callable[[Any], str] | None = None
     """What the user must do for Terraform to replace it, if anything."""

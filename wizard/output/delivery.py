@@ -5,8 +5,6 @@ import shlex
 from functools import cache
 from typing import Any
 
-import jinja2
-
 from wizard import ANSWERS_FILE
 from wizard import deployment as d
 from wizard.azure import deployer, github
@@ -15,6 +13,7 @@ from wizard.kinds import KINDS
 from wizard.output import layout, quoting, rights
 from wizard.output.anchors import SharedSteps
 from wizard.output.dialect import Dialect
+from wizard.output.jinja import Templates
 from wizard.output.stage import Stage
 from wizard.release import canary, revisions
 from wizard.release.gate import RENEWABLE
@@ -85,8 +84,7 @@ def workflow_file(name: str, file: str, stages: list[Stage], folder: str) -> str
         "canary": canary,
     }
     # GitHub's own expressions are in double braces.
-    environment = _environment().overlay(variable_start_string="{=", variable_end_string="=}")
-    template = environment.get_template("workflow.yml.j2")
+    template = _environment(("{=", "=}")).get_template("workflow.yml.j2")
     template.render(context)
     shared.again()
     return layout.as_text(template.render(context))
@@ -100,15 +98,8 @@ def in_yaml(text: object) -> str:
 
 
 @cache
-def _environment() -> jinja2.Environment:
-    environment = jinja2.Environment(
-        loader=jinja2.PackageLoader("wizard.templates", "pipeline"),
-        undefined=jinja2.StrictUndefined,
-        finalize=layout.inserted,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        auto_reload=False,
-    )
+def _environment(brackets: tuple[str, str] = ("{{", "}}")) -> Templates:
+    environment = Templates("pipeline", brackets)
     environment.filters |= {
         "hcl": Dialect(d.Deployment()).hcl,
         "comment": quoting.comment,

@@ -2,7 +2,6 @@
 
 import shlex
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from functools import cache, cached_property
 from typing import Any, NamedTuple
 
@@ -10,7 +9,6 @@ import jinja2
 
 from wizard import deployment as d
 from wizard.azure import addresses, express, front_ends, management, role_names, roles
-from wizard.cache import cache_folder
 from wizard.deployment import sizing
 from wizard.kinds import id_local, kind_of, rank
 from wizard.kinds.network import ZONE_GROUP
@@ -30,6 +28,7 @@ from wizard.output import (
 )
 from wizard.output.assertions import assertions
 from wizard.output.dialect import Dialect, dialect_of
+from wizard.output.jinja import Templates
 from wizard.output.preconditions import preconditions
 from wizard.wording import listing
 
@@ -160,16 +159,7 @@ def _through_dialect(method: str) -> Any:
 
 @cache
 def _environment() -> jinja2.Environment:
-    folder = cache_folder()
-    environment = jinja2.Environment(
-        loader=jinja2.PackageLoader("wizard.templates", ""),
-        bytecode_cache=_Bytecode(str(folder), "template-%s.cache") if folder else None,
-        undefined=jinja2.StrictUndefined,
-        finalize=layout.inserted,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        auto_reload=False,
-    )
+    environment = Templates("")
     environment.filters |= {name: _through_dialect(name) for name in ("hcl", "if_set", "setting", "attribute")}
     environment.filters |= {"comment": quoting.comment, "key": quoting.key, "shell": shlex.quote}
     environment.tests["a"] = lambda value, kind: any(model.__name__ == kind for model in type(value).__mro__)
@@ -199,10 +189,3 @@ def _environment() -> jinja2.Environment:
         "ZONE_GROUP_NAME": switch.ZONE_GROUP_NAME,
     }
     return environment
-
-
-class _Bytecode(jinja2.FileSystemBytecodeCache):
-    def dump_bytecode(self, bucket: jinja2.bccache.Bucket) -> None:
-        """A cache that is read-only or full must not stop the work."""
-        with suppress(OSError):
-            super().dump_bytecode(bucket)

@@ -2,7 +2,6 @@
 
 import re
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -75,13 +74,13 @@ def guarded(change: FileChange, replaceable: list[str | None], reason: str) -> F
         return change
     held = meaning_of_text(change.before)
     if held is not None and held in map(meaning_of_text, texts):
-        return replace(change, needs_backup=True)
-    return replace(change, action=Action.CONFLICT, reason=reason, needs_backup=False)
+        return change._replace(needs_backup=True)
+    return change._replace(action=Action.CONFLICT, reason=reason, needs_backup=False)
 
 
 def backed_up(change: FileChange) -> FileChange:
     """With a backup wherever more than answers would be lost."""
     before, after = (set(re.findall(r"#.*\S", text or "")) for text in (change.before, change.after))
     if change.writes and markers.first_line(change.before or ""):
-        return replace(change, needs_backup=True, reason=f"It held {markers.NAME}.")
-    return replace(change, needs_backup=True) if change.writes and before - after else change
+        return change._replace(needs_backup=True, reason=f"It held {markers.NAME}.")
+    return change._replace(needs_backup=True) if change.writes and before - after else change

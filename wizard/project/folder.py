@@ -43,7 +43,7 @@ class Project:
     recorded_answers: str | None = None
     """The answers file as it was last written."""
     repaired: bool = False
-    record: Record = field(default_factory=Record)
+    record: Record = field(default_factory=lambda: Record({}, {}))
     opened: tuple[Snapshot, ...] = ()
     """The answers file and the record as they were found."""
     is_new: bool | None = None
@@ -67,7 +67,7 @@ class Project:
         with suppress(*() if need_answers else (UnusableFile,)):
             saved = read_answers(folder / ANSWERS_FILE) if opened[0].data is not None else None
         history = _remembered(folder, record, saved) if record else _recovered(folder)
-        record = record or Record()
+        record = record or Record({}, {})
         history = _with_own_files(history, folder, record)
         return cls(folder, saved, history, record.files.get(ANSWERS_FILE), repaired, record, opened)
 

@@ -2,7 +2,6 @@
 
 import posixpath
 from collections.abc import Collection, Mapping
-from dataclasses import replace
 from pathlib import Path
 
 from wizard.folder import Action, FileChange
@@ -44,5 +43,5 @@ def missed(change: FileChange, base: str, generated: str | None, folder: RootMod
                     f"The answers change it, but its {item.address} is now in {item.where.file}, where the change "
                     "cannot be merged. Make the change there by hand, and keep this file deleted."
                 )
-                return replace(change, action=Action.CONFLICT, before=base, after=generated, reason=reason)
-    return replace(change, reason="What the answers change in it is not written.")
+                return change._replace(action=Action.CONFLICT, before=base, after=generated, reason=reason)
+    return change._replace(reason="What the answers change in it is not written.")

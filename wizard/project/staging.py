@@ -3,7 +3,6 @@
 import posixpath
 import re
 from collections.abc import Mapping
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -124,7 +123,7 @@ def still_ignored(update: Update, reviews: Mapping[str, Review], recorded: Mappi
 
 def relinked(update: Update) -> Update:
     """With the paths to modules and files still right in the files that move."""
-    return replace(update, changes=[_relinked(change, update) for change in update.changes])
+    return update._replace(changes=[_relinked(change, update) for change in update.changes])
 
 
 def _relinked(change: FileChange, update: Update) -> FileChange:

@@ -107,15 +107,15 @@ class Writing:
         project, change = self.project, answers_file.backed_up(change)
         as_opened = project.opened[0].text("replace") if project.opened else change.before
         if self.choices.get(ANSWERS_FILE):
-            return replace(change, needs_backup=change.needs_backup or (change.writes and change.before != as_opened))
+            return change._replace(needs_backup=change.needs_backup or (change.writes and change.before != as_opened))
         if change.before != as_opened:
             return answers_file.guarded(change, [as_opened], _OVERTAKEN)
         if elsewhere and project.saved:
-            settled = replace(change, before=project.saved.text)
+            settled = change._replace(before=project.saved.text)
             guarded = answers_file.guarded(settled, [project.recorded_answers], _UNGENERATED)
-            return replace(guarded, before=change.before)
+            return guarded._replace(before=change.before)
         if change.writes and change.before is not None and not project.saved:
-            return replace(change, needs_backup=True, reason=change.reason or "It could not be read.")
+            return change._replace(needs_backup=True, reason=change.reason or "It could not be read.")
         return change
 
     def _minding_deleted(self, update: Update, outcomes: Mapping[str, Outcome]) -> Update:
@@ -129,11 +129,11 @@ class Writing:
                 if change.action is Action.STAYS_DELETED and name.endswith(".tf"):
                     change = renamed.missed(change, base, text, outcome.before)
                     listed |= {name: change} if name in listed or change.action is Action.CONFLICT else {}
-        return replace(update, changes=list(listed.values()))
+        return update._replace(changes=list(listed.values()))
 
 
 def _changed(update: Update, change: Callable[[FileChange], FileChange]) -> Update:
-    return replace(update, changes=[change(item) for item in update.changes])
+    return update._replace(changes=[change(item) for item in update.changes])
 
 
 def with_backups(update: Update) -> Update:
@@ -141,6 +141,6 @@ def with_backups(update: Update) -> Update:
 
     def kept(change: FileChange) -> FileChange:
         described = change.name.endswith((".tf", ANSWERS_FILE)) and change.before is not None
-        return replace(change, needs_backup=True) if described and change.writes else change
+        return change._replace(needs_backup=True) if described and change.writes else change
 
     return _changed(update, kept)

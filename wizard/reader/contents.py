@@ -16,7 +16,7 @@ from wizard.reader.views import Setting, View
 
 _GAP = re.compile(f"([{GAPS}])")
 _FIRST_GAP = ord(GAPS[0])
-_MOST_GAPS = 100
+_MOST_GAPS = ord(GAPS[-1]) - _FIRST_GAP + 1
 _HOST = re.compile(r"fqdn|fully_?qualified|host|endpoint|ur[il]$|connection_?string", re.I)
 _KEY = re.compile(r"(access|primary|secondary|master|readonly|shared)_?key|connection_?string|keys\[", re.I)
 _TLS_OFF = re.compile(r"ssl-?_?mode=disabled?\b|ssl mode=disable\b|\b(use)?ssl=false\b", re.I)

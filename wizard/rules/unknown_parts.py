@@ -1,8 +1,9 @@
 """The parts that an unknown list or block stands for. No rule meets them, so each would be skipped silently."""
 
+import inspect
 from collections.abc import Iterator
 from functools import cache
-from typing import NamedTuple, get_args, get_type_hints
+from typing import NamedTuple, get_args
 
 from wizard import deployment as model
 from wizard.deployment import Deployment, Node, Resource
@@ -19,15 +20,18 @@ class UnseenPart(NamedTuple):
 def unseen_parts(deployment: Deployment) -> Iterator[UnseenPart]:
     for part, owner in deployment.owners.items():
         if owner.address and not owner.existing:
-            for setting, value in vars(part).items():
-                if isinstance(value, Unknown):
-                    kinds = _parts_by_setting(type(part)).get(setting, ())  # type: ignore[arg-type]
+            values = vars(part)
+            for setting, kinds in _parts_by_setting(type(part)).items():  # type: ignore[arg-type]
+                if isinstance(value := values[setting], Unknown):
                     yield from (UnseenPart(kind, owner, value, part.origin(setting)) for kind in kinds)
 
 
 @cache
 def _parts_by_setting(kind: type[Node]) -> dict[str, list[type[Node]]]:
-    found = {name: list(_parts_in(hint)) for name, hint in get_type_hints(kind, localns=vars(model)).items()}
+    hints = inspect.get_annotations(kind, locals=vars(model), eval_str=True)
+    found = {name: list(_parts_in(hint)) for name, hint in hints.items()}
+    inherited = (_parts_by_setting(base) for base in kind.__bases__ if issubclass(base, Node))  # type: ignore[arg-type]
+    found = {name: parts for settings in inherited for name, parts in settings.items()} | found
     return {name: parts for name, parts in found.items() if parts}
 
 

@@ -1,6 +1,6 @@
 """Which blocks Terraform orders after which. Static: every reference counts, evaluated or not."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from wizard.hcl.evaluation.calls import ModuleCall
 from wizard.hcl.evaluation.module import Key, key_of
@@ -62,13 +62,13 @@ def edges(vertex: Vertex) -> Iterator[Vertex]:
             arguments = call.parent.module.declarations["module", call.name].block.body.attributes
             names = ("count", "for_each", "depends_on") if key == _START else key[1:]
             yield call.parent, _START
-            yield from _named_in([arguments.get(name) for name in names], call.parent)
+            yield from _named_in(references([arguments.get(name) for name in names]), call.parent)
     elif key in declarations:
-        yield from _named_in(declarations[key].block.body, call)
+        yield from _named_in(call.module.references[key], call)
 
 
-def _named_in(syntax: object, call: ModuleCall) -> Iterator[Vertex]:
-    for path in references(syntax):
+def _named_in(paths: Iterable[list[str | int]], call: ModuleCall) -> Iterator[Vertex]:
+    for path in paths:
         key = key_of(path)
         if key not in call.module.declarations:
             continue

@@ -10,7 +10,7 @@ from wizard.hcl.diagnostics import Gap, Location, Problem
 from wizard.hcl.evaluation.run import Run
 from wizard.hcl.evaluation.sources import Sources
 from wizard.hcl.syntax.parser import Document
-from wizard.hcl.syntax.tree import Block, Body, Comment, TupleOf, constant
+from wizard.hcl.syntax.tree import Block, Body, Comment, TupleOf, constant, references
 
 if TYPE_CHECKING:
     from wizard.hcl.evaluation.uses import Use
@@ -106,6 +106,11 @@ class Module:
         from wizard.hcl.evaluation.uses import uses_in  # That module reads this one's declarations.
 
         return uses_in(self)
+
+    @cached_property
+    def references(self) -> dict[Key, list[list[str | int]]]:
+        """The paths that each declaration names."""
+        return {key: list(references(item.block.body)) for key, item in self.declarations.items()}
 
     def _read(self, sources: Sources, file: str, overrides: bool) -> None:
         document = None

@@ -20,7 +20,7 @@ class Change(BaseModel):
     after: dict[str, Any] | None = None
     after_unknown: dict[str, Any] | bool | None = None
     after_sensitive: dict[str, Any] | bool | None = None
-    replace_paths: list[list[str | int]] = []
+    replace_paths: list[list[str | int]] = Field(default_factory=list)
 
 
 class ResourceChange(BaseModel):
@@ -67,16 +67,16 @@ class Expression(BaseModel):
 class Configured(BaseModel):
     """A resource or a module call. Its `expressions` nest as its blocks do, but lack those that are dynamic."""
 
-    expressions: dict[str, Any] = {}
     # A plain default would be deep-copied for each resource.
+    expressions: dict[str, Any] = Field(default_factory=dict)
     count_expression: Expression = Field(default_factory=Expression)
     for_each_expression: Expression = Field(default_factory=Expression)
-    depends_on: list[str] = []
+    depends_on: list[str] = Field(default_factory=list)
 
 
 class ConfiguredResource(Configured):
     address: str
-    provisioners: list[Any] = []
+    provisioners: list[Any] = Field(default_factory=list)
 
 
 class Output(BaseModel):
@@ -105,7 +105,8 @@ class Provider(BaseModel):
     alias: str = ""
     module_address: str = ""
     version_constraint: str = ""
-    expressions: dict[str, Any] = {}
+    # A plain default would be deep-copied for each resource.
+    expressions: dict[str, Any] = Field(default_factory=dict)
 
 
 class PlanConfiguration(BaseModel):

@@ -44,7 +44,9 @@ class Planned(NamedTuple):
     def __call__(self, key: str | int) -> Planned:
         value, unknown, sensitive = self
         return Planned(
-            _part(value, key), unknown is True or _part(unknown, key), sensitive is True or _part(sensitive, key)
+            _part(value, key),
+            unknown and (unknown is True or _part(unknown, key)),
+            sensitive and (sensitive is True or _part(sensitive, key)),
         )
 
     def steps(self) -> list[Any]:
@@ -55,11 +57,10 @@ class Planned(NamedTuple):
     def filled(self) -> list[Any]:
         """The steps that hold a value or will. A plan lists every argument that a block could have."""
         value, unknown = self.value, self.unknown
-        return [
-            key
-            for key in self.steps()
-            if _part(value, key) not in (None, []) or unknown is True or _part(unknown, key) is True
-        ]
+        if unknown is True:
+            return self.steps()
+        later = unknown if isinstance(unknown, dict) else {}
+        return [key for key in self.steps() if value.get(key) not in (None, []) or later.get(key) is True]
 
     @property
     def is_blocks(self) -> bool:

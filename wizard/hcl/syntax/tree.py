@@ -147,10 +147,10 @@ def references(syntax: object) -> Iterator[list[str | int]]:
     while pending:
         item = pending.pop()
         if type(item) is Body:
-            pending += (attribute.expression for attribute in item.attributes.values())
-            pending += (block.body for block in item.blocks)
+            pending += [value for _, value in item.attributes.values() if type(value) is not Constant]
+            pending += [block.body for block in item.blocks]
         elif type(item) is Traversal and isinstance(item.root, str):
             yield constant_path(item)
-            pending += item.steps
+            pending += [step for step in item.steps if type(step) is not Constant]
         elif type(item) is not Constant and isinstance(item, tuple | list):
             pending += item

@@ -1,7 +1,6 @@
 """A scale rule's questions: the kinds that its workload can have, and a field for each setting of a KEDA scaler."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
 
 from textual.widget import Widget
@@ -85,7 +84,7 @@ class SettingField(Field):
             text += " Give the name of one of the workload's secrets, never the value."
         elif setting.in_auth:
             text += " Write {secret: its-name} to take it from a secret."
-        question = replace(asked.question, label=setting.name, help=text)
+        question = asked.question._replace(label=setting.name, help=text)
         super().__init__(interview, Entry(("metadata", setting.name), asked._replace(question=question), None))
         self._setting = setting
         self.control = Line("", self.typed)
