@@ -1,5 +1,6 @@
 """The screen that holds the steps, the preview and the help, and moves between them."""
 
+import time
 from copy import deepcopy
 from functools import partial
 from pathlib import Path
@@ -34,6 +35,8 @@ from wizard.tui.widgets.keybar import KeyBar
 from wizard.tui.widgets.note import Note
 from wizard.tui.widgets.part import Part, Remarks
 from wizard.tui.widgets.preview import Preview
+
+_WRITER_SECONDS, _PAINTED_SECONDS = 0.0002, 0.02
 
 
 class Flow(Screen[None]):
@@ -113,13 +116,15 @@ class Flow(Screen[None]):
 
     def _show_if_stale(self) -> None:
         if self.interview.stale:
+            # Another thread sends the painted key to the terminal, and could not while this one plans.
+            time.sleep(_WRITER_SECONDS)
             self._show()
 
     def _show(self) -> None:
         if self.interview.stale:
             self.interview.reconsider()
             if self.interview.is_typing:
-                self.interview.keep()
+                self.set_timer(_PAINTED_SECONDS, self.interview.keep)
         self.step.show()
         self._title.show(bars.title_bar(self.interview, self.place))
         self._progress.show(bars.step_bar(self.interview, self.index, self._visited))
