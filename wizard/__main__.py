@@ -9,8 +9,8 @@ import sys
 def run() -> None:
     # Start-up makes many objects and little garbage. Collecting as usual costs a sixth of a short run.
     gc.set_threshold(200_000)
-    if sys.argv[1:2] == ["check"]:
-        gc.disable()  # All that it builds is in use until it ends.
+    if sys.argv[1:2] in (["check"], ["generate"]):
+        gc.disable()  # Nearly all that these build is in use until they end.
     atexit.register(gc.freeze)
     # pydantic would search every installed package for plugins, and ours needs none.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "true")

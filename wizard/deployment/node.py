@@ -43,9 +43,12 @@ class Node:
 
         def __init__(self, **given: Any) -> None:
             values, factories, required = _defaults(type(self))
-            if not required <= given.keys() <= values.keys():
+            own = self.__dict__ = values | given
+            if len(own) > len(values) or not required <= given.keys():
                 raise TypeError(f"{type(self).__name__} cannot be made from {sorted(given)}")
-            self.__dict__ = {**values, **{name: make() for name, make in factories}, **given}
+            for name, make in factories:
+                if name not in given:
+                    own[name] = make()
 
     def origin(self, setting: str) -> Origin:
         return self.origins.get(setting) or self.at.child(setting)
@@ -56,20 +59,21 @@ class Node:
 
     def unknowns(self) -> Iterator[Unknown]:
         """What its own settings are, or are made of, that Terraform has to work out."""
-        for name in _setting_names(type(self)):  # type: ignore[arg-type]
-            if isinstance(value := getattr(self, name), (Unknown, dict)):
+        for value in self._setting_values():
+            if isinstance(value, (Unknown, dict)):
                 yield from (item for item in ingredients(value) if isinstance(item, Unknown))
 
-    def walk(self) -> Iterator[Node]:
+    def walk(self) -> list[Node]:
         """This node and its parts, without following links to other resources."""
-        yield self
-        for name in _setting_names(type(self)):  # type: ignore[arg-type]
-            value = getattr(self, name)
-            if not value:
-                continue
+        found = [self]
+        for value in filter(None, self._setting_values()):
             for item in value if type(value) is list else (value,):
                 if isinstance(item, Node) and not isinstance(item, Resource):
-                    yield from item.walk()
+                    found += item.walk()
+        return found
+
+    def _setting_values(self) -> Iterator[Any]:
+        return map(vars(self).__getitem__, _setting_names(type(self)))  # type: ignore[arg-type]
 
 
 @cache

@@ -144,7 +144,7 @@ def _make_comparable(resource: d.Resource, module: RootModule, switching: bool, 
         # It is the same resource however it is looked up.
         resource.label, resource.id = str(resource.name).lower(), None if switching else resource.id
         return
-    for part in list(resource.walk()):
+    for part in resource.walk():
         for name, value in list(part.settings()):
             if isinstance(value, Partly):
                 formula = module.formula(resource.address or "", name) if part is resource else ""

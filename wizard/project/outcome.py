@@ -10,9 +10,7 @@ from wizard.deployment.findings import Finding, errors
 from wizard.deployment.values import Origin
 from wizard.folder import Action, FileChange, FolderError, Update, markers
 from wizard.folder.text import plain
-from wizard.forecast.comparison import forecast
 from wizard.forecast.effects import Effect
-from wizard.inspection.folder import inspect
 from wizard.inspection.root_module import RootModule, terraform_texts
 from wizard.project import checks
 from wizard.project.references import at_its_answer
@@ -71,12 +69,18 @@ class Outcome:
         return any(name.endswith(".tf") and change.before for name, change in self.changes.items())
 
     def effects(self, was: Deployment | None, planned: Deployment | None) -> list[Effect]:
-        return forecast(self.before, self.after, was, planned) if self.overlay and (was or self.existed) else []
+        if not self.overlay or not (was or self.existed):
+            return []
+        from wizard.forecast.comparison import forecast  # A new folder needs none of it.
+
+        return forecast(self.before, self.after, was, planned)
 
     def findings(self, review: Review | None) -> list[Finding]:
         """What `check` will find in the folder, beyond what was found in the answers."""
         # The tests hold our own blocks to the types and versions, so that generating need not.
         edited = bool(review and self.is_edited(review.renderer.texts()))
+        from wizard.inspection.folder import inspect
+
         inspection = inspect(self.folder, overlay=self.overlay, blocks=edited)
         if not review or not inspection.findings:
             return inspection.findings

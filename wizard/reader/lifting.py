@@ -98,8 +98,9 @@ def _only_asks(block: Block, kind: Readable) -> bool:
 def _declare(block: Block, kind: Readable, view: View) -> d.Resource:
     """The resource with its name only, since its settings may refer to any other."""
     instance, links = block.instance, view.links
-    name, key, places = view["name"].required(), name_key(view["name"].node.data), _places(view, kind)
-    given_id = view["| resource_id"].text().value
+    given = view["name"]
+    name, key, places = given.required(), name_key(given.node.data), _places(view, kind)
+    given_id = view["resource_id"].text().value if view.azapi else None
     parsed = parse_id(given_id) if isinstance(given_id, str) else None
     if parsed:
         name = name._replace(value=parsed.name)
@@ -107,7 +108,7 @@ def _declare(block: Block, kind: Readable, view: View) -> d.Resource:
     elif not kind.arm:
         # What only Terraform knows of has no name but its label.
         name, key = name._replace(value=instance.name), name_key(instance.address)
-    elif view["name"].absent:
+    elif given.absent:
         key = (hcl.Unknown("its name is not given"),)
     looked_up = instance.mode == "data"
     if looked_up and (same := links.find(kind.model, key, *places, surely=True)):

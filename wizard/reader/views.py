@@ -137,23 +137,25 @@ class View:
         for route in _routes(path, self.context.azapi):
             node = self.node
             for step in route:
+                if node.data is None:
+                    break
                 node = self._step(node, step)
             if node.data not in _ABSENT:
                 found = node
                 break
             found = found or node
-        found = found or hcl.Node(None, self.node.where)
-        return View(found, self.context, f"{self.path}/{path}")
+        return View(found or hcl.Node(None, self.node.where), self.context, f"{self.path}/{path}")
 
     def _step(self, node: hcl.Node, name: str) -> hcl.Node:
-        if isinstance(node.data, list):
+        if type(data := node.data) is list:
             node = node[0]
-        data = node.data
-        if isinstance(data, dict):
-            if name not in data and self.context.azapi:
+            data = node.data
+        if type(data) is dict:
+            child = data.get(name)
+            if child is None and self.context.azapi:
                 # Azure takes its property names in any letter case.
-                name = next((key for key in data if key.lower() == name.lower()), name)
-            return node.hand_down(data[name]) if name in data else hcl.Node(None, node.where)
+                child = next((item for key, item in data.items() if key.lower() == name.lower()), None)
+            return hcl.Node(None, node.where) if child is None else node.hand_down(child)
         if data is not None and not isinstance(data, hcl.Unknown):
             return hcl.Node(hcl.Unknown("the value is of an unexpected type"), node.where)
         return node[name]
@@ -217,10 +219,12 @@ class View:
 
     def word(self, default: str | None = None) -> Setting:
         """Text for which empty means absent."""
-        return self.text().map(lambda text: text or None).otherwise(default)
+        text = self.text()
+        return text if text.value not in (None, "") else Setting(default, text.at, text.stated)
 
     def required(self) -> Setting:
-        return self.text().otherwise(Unknown("a required value is missing"))
+        text = self.text()
+        return text.otherwise(Unknown("a required value is missing")) if text.value is None else text
 
     def number(self, default: float | None = None) -> Setting:
         return self._scalar(lambda data: self._numeric(data, _as_number(data)), default)

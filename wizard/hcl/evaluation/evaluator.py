@@ -44,7 +44,10 @@ class Evaluator:
         self._doubts = 0
 
     def guarded(self, expression: Expression, bindings: Bindings) -> Node:
-        return self.run.guarded(Location(self.file, expression.line), self.evaluate, expression, bindings)
+        where = Location(self.file, expression.line)
+        if type(expression) is syntax.Constant:
+            return self.run.constant(expression.value, where)
+        return self.run.guarded(where, self.evaluate, expression, bindings)
 
     def evaluate(self, expression: Expression, bindings: Bindings) -> Node:
         self.spend(1)

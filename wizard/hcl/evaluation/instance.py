@@ -14,7 +14,7 @@ from wizard.hcl.diagnostics import Location
 from wizard.hcl.evaluation.blocks import block_list, blocks_by_type
 from wizard.hcl.evaluation.module import Declaration
 from wizard.hcl.evaluation.run import Lazy
-from wizard.hcl.syntax.tree import Block, TupleOf, constant_path
+from wizard.hcl.syntax.tree import Block, Constant, TupleOf, constant_path
 from wizard.hcl.values import Node, Reference, Unknown, path_text
 
 if TYPE_CHECKING:
@@ -179,8 +179,10 @@ class WrittenInstance(Instance):
         return None
 
     def _argument(self, name: str) -> Node:
+        attributes = self._declaration.block.body.attributes
+        if name not in self._blocks and type(constant := attributes[name].expression) is Constant:
+            return self._scope.run.constant(constant.value, Location(self._declaration.file_of(name), constant.line))
         if name not in self._arguments:
-            attributes = self._declaration.block.body.attributes
             line = self._blocks[name][0].line if name in self._blocks else attributes[name].line
             where = Location(self._declaration.file_of(name), line)
             compute = partial(self._evaluate, name)

@@ -38,7 +38,13 @@ def declared_in(module: Module) -> dict[str, Declared]:
 def undeclared(module: Module) -> Iterator[Problem]:
     if module.has_unread_files:
         return
-    for declaration in (*module.declarations.values(), *module.providers):
+    # Telling a loop's own names from others is slow, and only needed where some name is no declaration.
+    doubtful = (
+        item
+        for key, item in module.declarations.items()
+        if any(key_of(path) not in module.declarations for path in module.references[key])
+    )
+    for declaration in (*doubtful, *module.providers):
         for key, where in _used_by(declaration):
             # JSON does not always tell a dynamic block from an object, so an iterator can look like a resource.
             if key not in module.declarations and (key[0] in _NAMED or not where.file.endswith(".json")):

@@ -60,6 +60,10 @@ class Run:
         if self.steps > MAX_STEPS:
             raise LimitMet(MAX_STEPS, "evaluation steps")
 
+    def constant(self, value: object, where: Location) -> Node:
+        """Most arguments are one, and need no evaluator."""
+        return self.guarded(where, Node, value, where)
+
     def guarded(self, where: Location, compute: Callable[..., Node], *arguments: Any) -> Node:
         """Where a failure stops: the value is unknown, and its neighbours are unaffected."""
         try:

@@ -105,8 +105,7 @@ class Provider(BaseModel):
     alias: str = ""
     module_address: str = ""
     version_constraint: str = ""
-    # A plain default would be deep-copied for each resource.
-    expressions: dict[str, Any] = Field(default_factory=dict)
+    expressions: dict[str, Any] = {}
 
 
 class PlanConfiguration(BaseModel):

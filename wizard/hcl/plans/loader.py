@@ -117,7 +117,7 @@ class PlannedInstance(Instance):
 
     def computed(self) -> Iterator[tuple[Path, Any]]:
         """The single values that Azure reports. Those that are not known yet are None."""
-        own = [name for name in self.planned.steps() if not isinstance(self.configured.expressions.get(name), dict)]
+        own = [name for name in self.planned.filled() if not isinstance(self.configured.expressions.get(name), dict)]
         pending: list[tuple[Path, Planned]] = [((name,), self.planned(name)) for name in own]
         while pending:
             path, planned = pending.pop()

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 Path = tuple[str | int, ...]
 _KEY = r'\[(?:[0-9]{1,9}|"(?:[^"\\]|\\.)*")\]'
 _STEP = re.compile(rf"{_KEY}|[^.\[]+")
+_INDEX = re.compile(r"\[[0-9]+\]")
 _CALL = re.compile(rf"module\.([^.\[]+)({_KEY})?\.")
 
 
@@ -35,7 +36,7 @@ OPAQUE = Traced([], True)
 
 
 def keyless(address: str) -> str:
-    return re.sub(_KEY, "", address)
+    return re.sub(_KEY, "", address) if "[" in address else address
 
 
 def references_in(expression: Any) -> list[str]:
@@ -150,7 +151,7 @@ class _Tracer:
         given, rest = _key_in(rest)
         instances = scope.instances.get(address, [])
         meant = [] if self._order else [item for item in instances if item.key == (given or same_key)]
-        path = tuple(int(step[1:-1]) if re.fullmatch(r"\[[0-9]+\]", step) else step.strip('["]') for step in rest)
+        path = tuple([int(step[1:-1]) if _INDEX.fullmatch(step) else step.strip('["]') for step in rest])
         self.sources.update((Source(instance, path), None) for instance in meant or instances)
 
 

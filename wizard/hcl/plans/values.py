@@ -90,13 +90,14 @@ class BodyReader:
     def block(self, planned: Planned, written: dict[str, Any] | None, path: Path, where: Location) -> Node:
         """`written` is None for a dynamic block."""
         entries = {}
+        places = {} if path else self._instance.argument_places
         for name in planned.filled():
             part, expression = planned(name), written.get(name) if written else None
             if expression is None and (written is not None or (name == "revision_suffix" and part.unknown)):
                 part = self._dynamic(name, part, path)
             if part.value in (None, []) and part.unknown is not True:
                 continue
-            place = where if path else self._instance.argument_places.get(name, where)
+            place = places.get(name, where)
             if (node := self._argument(part, expression, (*path, name), place)).data not in (None, []):
                 entries[name] = node
         return Node(entries, where)
