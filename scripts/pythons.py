@@ -15,7 +15,7 @@ from scripts import install_tools
 ROOT = Path(__file__).parents[1]
 # 3.11.2 is Debian 12's, whose regular expressions have faults that later 3.11 releases mend.
 VERSIONS = ("3.11.2", "3.14", "3.15")
-_SOURCES = ("wizard", "templates", "pyproject.toml", "README.md", "LICENSE")
+SOURCES = ("wizard", "templates", "pyproject.toml", "README.md", "LICENSE")
 _SCREENS = """
 import asyncio, pathlib
 from wizard.tui.app import Wizard
@@ -41,7 +41,7 @@ def build_wheel(scratch: Path) -> Path:
     """From a copy, so that no earlier build's files get into it."""
     source = scratch / "source"
     source.mkdir()
-    for name in _SOURCES:
+    for name in SOURCES:
         (shutil.copytree if (ROOT / name).is_dir() else shutil.copy)(ROOT / name, source / name)
     run(sys.executable, "-m", "pip", "wheel", "--no-deps", "--no-build-isolation", source, cwd=scratch)
     return next(scratch.glob("*.whl"))

@@ -5,6 +5,7 @@ import tomllib
 
 import pytest
 
+from scripts.pythons import SOURCES
 from tests.support.cli import cli, cli_json
 from tests.support.tools import ROOT, shared
 from wizard import __version__, presets
@@ -97,9 +98,7 @@ def test_without_a_terminal_the_wizard_points_to_generate(tmp_path):
 def test_a_wheel_holds_every_file_and_works_from_any_folder(tmp_path):
     source, site = tmp_path / "source", tmp_path / "site"
     source.mkdir()
-    subprocess.run(
-        ["cp", "-r", "wizard", "templates", "pyproject.toml", "README.md", "LICENSE", source], cwd=ROOT, check=True
-    )
+    subprocess.run(["cp", "-r", *SOURCES, source], cwd=ROOT, check=True)
     install = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--no-build-isolation", "--no-index"]
     subprocess.run([*install, "--target", site, source], check=True)
 

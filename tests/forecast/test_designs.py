@@ -9,7 +9,7 @@ import pytest
 from tests.support.samples import DIALECTS, ELSEWHERE, resource_id
 from wizard.answers.file import parse
 from wizard.forecast.comparison import forecast
-from wizard.forecast.warnings import foresee
+from wizard.forecast.warnings import warnings_of
 from wizard.inspection.root_module import RootModule
 from wizard.project.history import History, Run
 from wizard.project.review import Review
@@ -51,7 +51,7 @@ def foreseen(before, after, *dialects):
     first, second = reviews(before, after, dialects or ("azurerm5",))
     old, new = (RootModule(Path(__file__).parent, review.renderer.texts() | DNS_READY) for review in (first, second))
     effects = forecast(old, new, first.deployment, second.deployment)
-    return effects, foresee(old.deployment, second.deployment, effects, switching=len(dialects) > 1)
+    return effects, warnings_of(old.deployment, second.deployment, effects, switching=len(dialects) > 1)
 
 
 CASES = {

@@ -140,3 +140,20 @@ def test_nodes_of_a_special_type_follow_the_users_rate(sku, hourly):
     item = next(item for item in bill(nodes(sku, 1), rates=rates).items if item.name == "Profile own")
 
     assert item.high == pytest.approx(hourly * 730)
+
+
+@pytest.mark.parametrize(("sku", "pays"), [(None, False), ("Consumption-GPU-NC8as-T4", False), ("Flex", True)])
+def test_the_management_fee_is_for_nodes_and_flex_alone(sku, pays):
+    data = project(profiles=[{"name": "own", "sku": sku}] if sku else [])
+
+    assert ("Management fee" in [item.name for item in bill(data).items]) == pays
+
+
+@pytest.mark.parametrize(("profile", "running"), [("own", 2), ("Consumption", 0)])
+def test_only_a_profiles_own_replicas_keep_its_nodes_running(profile, running):
+    app = {"profile": profile, "cpu": 2, "min_replicas": 2}
+    data = project(profiles=[{"name": "own", "sku": "D4", "min_nodes": 0, "max_nodes": 3}], app=app)
+
+    [item] = [item for item in bill(data).items if item.name == "Profile own"]
+
+    assert item.low == pytest.approx(running * 224.81, abs=0.05)

@@ -223,3 +223,19 @@ def test_the_combinations_hold_every_pair_that_azure_allows():
         for one, other in product(FEATURES[first], FEATURES[second]):
             if possible(easy | {"network": "new", "reach": "internet", first: one, second: other}):
                 assert ((first, one), (second, other)) in covered
+
+
+@pytest.mark.parametrize(
+    ("kinds", "reach", "why"),
+    [
+        (["cpu", "memory"], "internet", "CPU or memory rules"),
+        (["cpu", "memory", "http", "tcp"], "none", "no ingress"),
+        (["cpu", "memory", "http"], "internet", None),
+    ],
+)
+def test_what_can_wake_an_app_does_not_depend_on_how_many_kinds_of_rule_it_has(kinds, reach, why):
+    app = {"min_replicas": 0, "ingress": {"reach": reach}, "scale_rules": [{"name": k, "kind": k} for k in kinds]}
+
+    found = [item.message for item in Review(project(app=app)).findings if item.rule == "never-wakes"]
+
+    assert [why in message for message in found] == ([True] if why else [])

@@ -11,6 +11,7 @@ from tests.support.cli import generate
 from tests.support.samples import DIALECTS, project, resource_id
 from wizard.deployment import Subnet
 from wizard.plan import Pins, plan
+from wizard.plan.network.layout import first_free
 from wizard.plan.network.spoke import answers_of, own_subnets
 from wizard.project import across
 from wizard.project.review import Review
@@ -186,3 +187,14 @@ def test_the_endpoints_subnet_has_an_address_to_spare(databases, fits_in_a_29):
     data = spoke(network={"subnets": {"endpoints": "10.80.0.248/29"}}, services=services)
 
     assert (not found(data, "vnet-too-small")) == fits_in_a_29
+
+
+def test_one_taken_address_is_enough_to_move_a_subnet():
+    assert first_free(SPACE, 27, [IPv4Network("10.80.0.0/32")]) == IPv4Network("10.80.0.32/27")
+
+
+@pytest.mark.parametrize(("space", "prefix"), [("10.80.0.0/24", 28), ("10.80.0.0/26", 28)])
+def test_the_endpoints_subnet_has_its_usual_size_while_there_is_room(space, prefix):
+    data = spoke(network={"vnet_cidr": space}, services=[{"name": "db", "kind": "postgres"}])
+
+    assert IPv4Network(ranges(data)["endpoints"]).prefixlen == prefix

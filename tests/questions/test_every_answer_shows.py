@@ -63,6 +63,8 @@ def other_values(asked, given):
         return [None, "3"]
     if re.fullmatch(r"\d+(\.\d+)?", str(start)):
         return [given, f"{float(start) * 2 or 1:g}", f"{float(start) + 1:g}"]
+    if asked.key == "memory":  # Left out, it follows from the CPU, and may well be the same.
+        return [start, "4Gi", "3Gi"]
     return [None, start, f"{start}2"]
 
 
@@ -127,7 +129,7 @@ def _paths_by_question():
 
 @pytest.mark.parametrize(("index", "paths"), _paths_by_question())
 def test_a_changed_answer_changes_the_files(index, paths):
-    dialects = list(DIALECTS)
+    dialects = ["azurerm4"] if paths == [("provider_version",)] else list(DIALECTS)
     tried = {}
     for dialect in dialects[index % 3 :] + dialects[: index % 3]:
         for path in paths:

@@ -243,6 +243,7 @@ CASES = [
     rm("", on_events(QUEUE_RULE)),
     rm("warning job-trigger", on_events()),
     rm("error scale-rule-kind", on_events(QUEUE_RULE.replace("prometheus", "http"))),
+    rm("", on_events(QUEUE_RULE, min_executions=5)),
     rm("error job-range", on_events(QUEUE_RULE, min_executions=6)),
     rm("error job-range", ("= 600", "= 0")),
     rm("warning job-range", after('cron_expression = "0 3 * * *"')("replica_completion_count = 2")),

@@ -35,7 +35,7 @@ class Report:
             self._headed("Files:", self._files()),
             self._headed("Terraform will:", self._effects()),
             self._headed("The internet can reach:", [] if self.proposal.up_to_date else self._exposed()),
-            self._headed("Cannot be seen from here:", self._unseen()),
+            self._headed("Cannot be seen from here:", self._unchecked()),
             self._headed("Checks:", self._checks()),
         ]
         # A reader that has gone, as in `generate | head`, must not stop the writing.
@@ -91,7 +91,7 @@ class Report:
             for line in (open_to_internet(review.deployment) if review.deployment else [])
         ]
 
-    def _unseen(self) -> list[str]:
+    def _unchecked(self) -> list[str]:
         rules: dict[tuple[str, str], int] = {}
         for item in self.unchecked if not self.proposal.malformed else ():
             rules[item.subject, item.reason] = rules.get((item.subject, item.reason), 0) + 1

@@ -203,9 +203,9 @@ class Network:
                 remedy = f"Call it on port {reach.port_for_callers(reach.port)}."
                 self.notes.obstacle(call.text.at, message, remedy, call.caller.name, call.answer)
         explicit = {call.caller for call in self._calls[app] if call.port}
-        if (unseen := [one for one in callers if one not in explicit]) and reach.port_for_callers(
+        if (implicit := [one for one in callers if one not in explicit]) and reach.port_for_callers(
             reach.port
         ) != reach.port:
             message = f"Other apps reach {app.name} on port 80 now, and not on {reach.port}."
-            remedy = f"If the code or the settings of {unseen[0].name} name the port, change it there."
-            self.notes.add("changed", unseen[0].at("depends_on"), message, remedy, app.name)
+            remedy = f"If the code or the settings of {implicit[0].name} name the port, change it there."
+            self.notes.add("changed", implicit[0].at("depends_on"), message, remedy, app.name)

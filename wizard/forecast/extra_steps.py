@@ -128,8 +128,8 @@ def _still_attached(change: _Change, before: RootModule) -> Iterator[_ExtraStep]
 def _goes_unnoticed(change: _Change) -> Iterator[_ExtraStep]:
     """Azure refuses the change in place, and the provider would send it as an update."""
     for was, now, effect in change.replaced_in_place():
-        unseen = ("renaming", "lowering") if str(now.address).startswith("azapi_") else ("renaming",)
-        causes = [cause for cause in kind_of(now).replaced_by.causes if cause.how in unseen]
+        undetected = ("renaming", "lowering") if str(now.address).startswith("azapi_") else ("renaming",)
+        causes = [cause for cause in kind_of(now).replaced_by.causes if cause.how in undetected]
         if any(cause.covers(now, difference) for difference in differences(was, now) for cause in causes):
             yield _ExtraStep(effect, "its name stays the same, so Terraform needs -replace", str(now.address))
 

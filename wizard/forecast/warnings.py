@@ -40,7 +40,9 @@ _REPOINTED = declare(
 )
 
 
-def foresee(before: Deployment | None, after: Deployment, effects: list[Effect], *, switching: bool) -> list[Finding]:
+def warnings_of(
+    before: Deployment | None, after: Deployment, effects: list[Effect], *, switching: bool
+) -> list[Finding]:
     replaced = by_target(effects, "replace")
     earlier = before.created if before else []
     staying: dict[Hashable, Resource] = {key(item): item for item in earlier if key(item) not in replaced}

@@ -145,9 +145,9 @@ class Interview:
     def _changed(self, *, typing: bool = False) -> None:
         self.edition += 1
         self._whole_review = None
-        self._tell(typing)
+        self._notify(typing)
 
-    def _tell(self, typing: bool) -> None:
+    def _notify(self, typing: bool) -> None:
         self.stale, self.is_typing = True, typing
         # A typed key is painted first. The screens keep the draft when they catch up with it.
         if not typing:
@@ -158,7 +158,7 @@ class Interview:
         """The preview then marks where the two differ."""
         self.before_last_answer, self._typing_in = self.review, None
         self.design = Design(self.design.whole(), stage)
-        self._tell(False)
+        self._notify(False)
 
     def restage(self, change: Callable[[Any, str], dict[str, Any]], stage: str) -> None:
         """Adds or removes a stage."""

@@ -293,6 +293,6 @@ def _check_reach(planner: Planner, pipeline: Pipeline) -> None:
         "registry": pipeline.releases and planner.registry and planner.registry.existing,
         "state's storage account": not pipeline.state_account,
     }
-    if unseen := [name for name, used in others.items() if used]:
-        message = f"GitHub's runners reach the {listing(unseen)} only if the internet can."
+    if unreached := [name for name, used in others.items() if used]:
+        message = f"GitHub's runners reach the {listing(unreached)} only if the internet can."
         report(planner, "runner-cannot-reach", at, message, f"If not, {hint}", Severity.ADVICE)

@@ -14,7 +14,7 @@ from wizard.deployment import Deployment
 from wizard.deployment.findings import Finding, Unchecked, errors
 from wizard.folder import Action, Choice, FileChange, FolderError, Update, commit
 from wizard.forecast.effects import Effect, in_order
-from wizard.forecast.warnings import foresee, repointed
+from wizard.forecast.warnings import repointed, warnings_of
 from wizard.project import across, checks, copies, extras, local_state, ownership, staging
 from wizard.project.checks import Check
 from wizard.project.ignore_files import ignore_lines
@@ -68,7 +68,7 @@ class Proposal:
             writing.shared = self._shared
             self._update, self._outcomes = writing.prepare(source, elsewhere)
             self.files = self._update.files
-            self._foresee(writing.files)
+            self._forecast(writing.files)
             self._check_owners(writing.files, self._update)
             self._update = with_backups(self._update) if self.destructive else self._update
             if not self.conflicts:
@@ -179,9 +179,11 @@ class Proposal:
         self._note(Check(checks.SHAPE, "failed" if self.malformed else "passed"))
         if not all(review.deployment for review in self.reviews.values()):
             return False
-        unseen = len(self.unchecked)
+        unchecked = len(self.unchecked)
         broke = [finding for finding in self.findings if finding.rule != "answer-shape"]
-        self._note(checks.outcome(checks.RULES, broke, f"{count(unseen, 'thing')} could not be seen" if unseen else ""))
+        self._note(
+            checks.outcome(checks.RULES, broke, f"{count(unchecked, 'thing')} could not be seen" if unchecked else "")
+        )
         if not self.blocked:
             self._add_own_terraform()
         for stage, review in self.reviews.items():
@@ -216,10 +218,10 @@ class Proposal:
         parsed = self._run(checks.PARSED, self._combined(unparsed) + checks.parse_all(self._extras.files))
         return parsed and self._run(checks.READ_BACK, self._combined(misread))
 
-    def _foresee(self, generated: Mapping[str, str]) -> None:
+    def _forecast(self, generated: Mapping[str, str]) -> None:
         found = {}
         for place, outcome in self._outcomes.items():
-            effects, found[place] = self._foresee_in(outcome, self.reviews.get(place))
+            effects, found[place] = self._forecast_in(outcome, self.reviews.get(place))
             self.effects += [across.in_place(effect, place) for effect in effects]
         if not self.project.is_new:
             folder, history = self.project.folder, self.project.history
@@ -228,14 +230,14 @@ class Proposal:
         self.effects = in_order(self.effects)
         self.findings += self._combined(found)
 
-    def _foresee_in(self, outcome: Outcome, review: Review | None) -> tuple[list[Effect], list[Finding]]:
+    def _forecast_in(self, outcome: Outcome, review: Review | None) -> tuple[list[Effect], list[Finding]]:
         project = self.project
         if not review or not review.deployment:
             return [] if project.is_new else outcome.effects(None, None), []
         planned, was = review.deployment, review.history.last.deployment if review.history.last else None
         if project.is_new:
             shared = copies.shared_with_original(outcome.before, outcome.after) if outcome.existed else ()
-            return [], [*shared, *foresee(None, planned, [], switching=False)]
+            return [], [*shared, *warnings_of(None, planned, [], switching=False)]
         effects = outcome.effects(was, planned)
         if effects and project.is_new is None:
             moving_state = copies.state_moves(outcome.before, outcome.after)
@@ -245,7 +247,7 @@ class Proposal:
                 effects = [copies.without_advice(effect) for effect in effects]
         before = None if not (was or outcome.existed) else outcome.before.deployment if outcome.overlay else planned
         switching = review.history.switch_from(str(planned.provider)) is not None
-        found = foresee(before, planned, effects, switching=switching)
+        found = warnings_of(before, planned, effects, switching=switching)
         assert review.unmanaged
         return review.unmanaged.offered(effects), [
             *found,

@@ -47,8 +47,8 @@ def _policies(block: Block, view: View) -> Iterator[d.RoleAssignment]:
     listed = view["access_policy | properties.accessPolicies"]
     policies = [view] if instance.type == _POLICIES[0] else listed.items()
     if policies is None or any("access" in path.lower() for path in instance.ignore_changes):
-        unseen = Unknown(f"not all access policies of {instance.address} are known")
-        yield d.RoleAssignment(name=unseen, scope=vault, role=roles.ACCESS_POLICY, principal=unseen)
+        unknown = Unknown(f"not all access policies of {instance.address} are known")
+        yield d.RoleAssignment(name=unknown, scope=vault, role=roles.ACCESS_POLICY, principal=unknown)
     for policy in policies or ():
         rights = policy["secret_permissions | permissions.secrets"].texts().value
         if isinstance(rights, Unknown) or roles.POLICY_RIGHTS & {right.lower() for right in rights}:

@@ -236,8 +236,8 @@ def keys_of(parsed: ids.ResourceId) -> list[NameKey]:
 def elsewhere(resource: d.Resource) -> d.Resource:
     """Marks a resource as made elsewhere, which is why its settings are unknown."""
     resource.existing = True
-    unseen = Unknown(f"{resource.address or 'the ' + resource.title} is made elsewhere")
+    unknown = Unknown(f"{resource.address or 'the ' + resource.title} is made elsewhere")
     for name, value in resource.settings():
         if value is UNKNOWN:
-            setattr(resource, name, unseen)
+            setattr(resource, name, unknown)
     return resource

@@ -8,7 +8,7 @@ from wizard.deployment import Deployment, Node, Resource, Written
 from wizard.deployment.findings import Finding, Severity, Unchecked
 from wizard.deployment.rule_register import RULES, Rule, declare
 from wizard.deployment.values import PASSED_OVER, NotKnown, Origin, Unknown, need
-from wizard.rules.unknown_parts import unseen_parts
+from wizard.rules.unknown_parts import unknown_parts
 
 _N = TypeVar("_N", bound=Node)
 Findings: TypeAlias = Iterator[Finding]
@@ -70,8 +70,8 @@ def check(deployment: Deployment, ignore: Collection[str] = ()) -> Checked:
     findings: dict[Finding, None] = {}
     unchecked: dict[tuple[str, str], Unchecked] = {}
     silenced = {item.address: item.silenced for item in deployment.resources if item.address and item.silenced}
-    unseen = list(unseen_parts(deployment))
-    unseen_lists = {part.value for part in unseen}
+    unknown = list(unknown_parts(deployment))
+    unknown_lists = {part.value for part in unknown}
     passed_over: list[Unknown] = []
     token = PASSED_OVER.set(passed_over)
     for kind, every_test in list(_TESTS.items()):
@@ -87,12 +87,12 @@ def check(deployment: Deployment, ignore: Collection[str] = ()) -> Checked:
                         if rule_id not in silenced.get(finding.resource or "", ()):
                             findings[_signed(finding, rule_id, owner)] = None
                     for value in passed_over:
-                        if value in unseen_lists:
+                        if value in unknown_lists:
                             need(value)
                 except NotKnown as reason:
                     name = _name(owner)
                     unchecked.setdefault((name, rule_id), Unchecked(name, str(reason), subject.at, rule_id))
-        for part in unseen:
+        for part in unknown:
             for rule_id, _ in tests if issubclass(part.kind, kind) else ():
                 if rule_id not in part.owner.silenced:
                     name = _name(part.owner)

@@ -10,20 +10,20 @@ from wizard.deployment import Deployment, Node, Resource
 from wizard.deployment.values import Origin, Unknown
 
 
-class UnseenPart(NamedTuple):
+class UnknownPart(NamedTuple):
     kind: type[Node]
     owner: Resource
     value: Unknown
     at: Origin
 
 
-def unseen_parts(deployment: Deployment) -> Iterator[UnseenPart]:
+def unknown_parts(deployment: Deployment) -> Iterator[UnknownPart]:
     for part, owner in deployment.owners.items():
         if owner.address and not owner.existing:
             values = vars(part)
             for setting, kinds in _parts_by_setting(type(part)).items():  # type: ignore[arg-type]
                 if isinstance(value := values[setting], Unknown):
-                    yield from (UnseenPart(kind, owner, value, part.origin(setting)) for kind in kinds)
+                    yield from (UnknownPart(kind, owner, value, part.origin(setting)) for kind in kinds)
 
 
 @cache

@@ -78,7 +78,7 @@ def addresses_of(workload: d.Workload, deployment: d.Deployment) -> Iterator[tup
         yield from ((item, secret.at) for item in (secret.content.addresses if secret.content else ()))
 
 
-def told_of(workload: d.Workload) -> Iterator[Use]:
+def given_to(workload: d.Workload) -> Iterator[Use]:
     """The services whose address, name or key its own code is given."""
     for content, at in contents_of(workload):
         if not content.vault_address:
@@ -167,7 +167,7 @@ def component_uses(component: DaprComponent, deployment: d.Deployment) -> list[U
 
 def all_uses(workload: d.Workload, deployment: d.Deployment) -> Iterator[Use]:
     """Also those that Azure reaches on its behalf: vaults, shares, and what its scalers and Dapr components use."""
-    yield from told_of(workload)
+    yield from given_to(workload)
     yield from _entitled_to(workload, deployment)
     for mounted in mounts_of(workload, deployment):
         if mounted.files and mounted.files.account:
@@ -187,7 +187,7 @@ def all_uses(workload: d.Workload, deployment: d.Deployment) -> Iterator[Use]:
 def _is_for_another(role: d.RoleAssignment, deployment: d.Deployment) -> bool:
     """Of the workloads that share an identity, one that is given the service's address explains the role."""
     holders = deployment.holders_of(role.principal)
-    return len(holders) > 1 and any(use.service is role.scope for item in holders for use in told_of(item))
+    return len(holders) > 1 and any(use.service is role.scope for item in holders for use in given_to(item))
 
 
 def _entitled_to(workload: d.Workload, deployment: d.Deployment) -> Iterator[Use]:

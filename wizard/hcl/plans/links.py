@@ -148,11 +148,11 @@ class PlanLinks:
         # Another resource's ID in a name has been hashed or cut.
         if len(pending) == 1 and plain and not traced.opaque and (pending[0].path != ("id",) or _is_link(wanted, path)):
             return references[0]
-        unseen = Unknown(references[0].cause)
+        unknown = Unknown(references[0].cause)
         if wanted != "value":
-            return Template([unseen, *references])
+            return Template([unknown, *references])
         # In a variable or a secret, each may be a host. Its scheme and port stay open.
-        return Template([unseen, *(part for item in references for part in (" ", item, ":", unseen))])
+        return Template([unknown, *(part for item in references for part in (" ", item, ":", unknown))])
 
 
 def _under_domain(domain: Reference, traced: Traced, wanted: str) -> Unknown:

@@ -52,7 +52,7 @@ class PlannedInstance(Instance):
         if self._twin:
             secrets = adopted(self._twin.body["sensitive_body"], self.plan, self.where)
             return Node(body.data | {"sensitive_body": secrets}, body.where)
-        return _with_unseen_secrets(body) if self.write_only else body
+        return _with_unknown_secrets(body) if self.write_only else body
 
     @property
     def argument_places(self) -> dict[str, Location]:
@@ -135,16 +135,16 @@ _CONSTANT = {"constant_value": None}
 _REPORTING_BLOCKS = ("identity", "ingress", "ip_configuration", "output", "sensitive_output")
 
 
-def _with_unseen_secrets(arguments: Node) -> Node:
+def _with_unknown_secrets(arguments: Node) -> Node:
     """No plan holds azapi's sensitive_body, which may declare secrets that the body only names."""
     properties = arguments["body"]["properties"]
     listed = {item["name"].data for item in properties["configuration"]["secrets"].elements() or [] if item.known}
     if not isinstance(properties["template"].data, dict) or set(_secrets_named(properties.value)) <= listed:
         return arguments
-    unseen = Node(Unknown("a plan does not hold sensitive_body"), arguments.where)
+    unknown = Node(Unknown("a plan does not hold sensitive_body"), arguments.where)
     for name in ("secrets", "configuration", "properties"):
-        unseen = Node({name: unseen}, arguments.where)
-    return Node(arguments.data | {"sensitive_body": unseen}, arguments.where)
+        unknown = Node({name: unknown}, arguments.where)
+    return Node(arguments.data | {"sensitive_body": unknown}, arguments.where)
 
 
 def _secrets_named(value: Any) -> Iterator[Any]:

@@ -184,12 +184,12 @@ class BodyReader:
             more = traced.opaque or "/userassignedidentities/" in str(instance.planned.value).lower()
             items = [Node(Reference(*source), where) for source in sources if len(sources) == 1 or not traced.opaque]
             if items:
-                return Node([*items, Node(self._unseen(path), where)] if more else items, where)
+                return Node([*items, Node(self._not_in_plan(path), where)] if more else items, where)
         elif found := links.unknown(traced, path, instance, alone=alone):
             return Node(found, where)
-        return Node(self._unseen(path), where)
+        return Node(self._not_in_plan(path), where)
 
-    def _unseen(self, path: Path) -> Unknown:
+    def _not_in_plan(self, path: Path) -> Unknown:
         return Unknown(f"the plan does not tell what {self._instance.address}{path_text(path)} will be")
 
 

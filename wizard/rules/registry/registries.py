@@ -78,16 +78,18 @@ def role_without_login(workload: Hosted, deployment: Deployment) -> Findings:
     if workload.logins != [] or ignores(workload, "registry", "registries", "configuration", "body"):
         return
     containers = workload.all_containers()
-    unseen = any(not known(item.image) and not public_path(item) for item in containers) or workload.pipeline_owns_image
-    if not unseen or any(item.registry for item in containers):
+    unknown = any(not known(item.image) and not public_path(item) for item in containers)
+    if not (unknown or workload.pipeline_owns_image) or any(item.registry for item in containers):
         return
-    for identity in seen(workload.identities):
-        for role in deployment.linked(RoleAssignment, "principal", identity) if isinstance(identity, Identity) else ():
+    identities = [item for item in seen(workload.identities) if isinstance(item, Identity)]
+    for principal in (*identities, workload):
+        for role in deployment.linked(RoleAssignment, "principal", principal):
             if role.role == roles.ACR_PULL and isinstance(role.scope, Registry):
                 message = f"The {workload.title} may pull from the {role.scope.title}, but has no login for it."
-                yield warning(
-                    workload.at, message, "Add a registry login with that identity. A role alone is not used."
-                )
+                remedy = "Add a registry login with that identity. A role alone is not used."
+                if principal is workload:
+                    remedy = "Add a registry login or, if a pipeline adds it, ignore its changes."
+                yield warning(workload.at, message, remedy)
 
 
 @rule("password-pull", Login, sources.IDENTITY_PULL)

@@ -24,7 +24,7 @@ def _variable_names(workload: d.Workload) -> str:
 def _keyless(workload: d.Workload) -> list[uses.Use]:
     """The services that it is told of and has no key to, so that it must come as its identity."""
     opened = {key.resource for key in uses.keys_in(content for content, _ in uses.contents_of(workload))}
-    found = {(use.service, use.part): use for use in uses.told_of(workload) if use.service not in opened}
+    found = {(use.service, use.part): use for use in uses.given_to(workload) if use.service not in opened}
     by_application = found and re.search("CLIENT_?(SECRET|CERTIFICATE)", _variable_names(workload), re.I)
     return [] if by_application else list(found.values())
 
