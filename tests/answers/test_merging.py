@@ -3,6 +3,7 @@
 import pytest
 
 from wizard.answers.merging import merge_answers
+from wizard.answers.stages import MAX_STAGES
 
 
 def env(*names):
@@ -83,3 +84,17 @@ def test_stages_that_are_malformed_or_absent_are_merged_as_they_are():
 
 def test_a_section_that_one_side_spoiled_is_a_clash():
     assert merge_answers({"tags": {"a": "1"}}, {"tags": {"a": "2"}}, {"tags": ["x", 3]}).clashes == ["tags"]
+
+
+def test_a_second_stage_is_no_clash():
+    merged = merge_answers({"stages": {"a": {}}}, {"stages": {"a": {}, "b": {}}}, {"stages": {"a": {}}})
+
+    assert (list(merged.data["stages"]), merged.clashes) == (["a", "b"], [])
+
+
+def test_their_order_arrives_with_as_many_stages_as_two_sides_can_have():
+    base = {f"s{index}": {} for index in range(2 * MAX_STAGES)}
+
+    merged = merge_answers({"stages": base}, {"stages": base}, {"stages": dict(reversed(base.items()))})
+
+    assert list(merged.data["stages"]) == list(reversed(base))

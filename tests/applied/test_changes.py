@@ -98,4 +98,9 @@ def test_features_are_added_and_taken_away(azure, levels, dialect):
 
     for answers in (with_them, plain):
         change(azure, answers, dialect)
+        if dialect == "azapi" and "resource_group" in answers:
+            # The first group is left for its owner to delete.
+            group = azure.holds("Microsoft.Resources/resourceGroups")["rg-shop"]["id"]
+            assert not azure.arm.listed(f"{group}/resources")
+            azure.arm.delete(group)
         assert_as_if_new(azure, answers, dialect)

@@ -23,8 +23,10 @@ def retention(days):
         (FIRST + LAST, FIRST + LAST + MINE, FIRST, FIRST + MINE),
         (FIRST, FIRST + MINE, FIRST + LAST, FIRST + LAST + MINE),
         (account(), account(TIMEOUTS), account(retention(14)), account(retention(14), TIMEOUTS)),
+        (FIRST, MINE[1:] + "\n" + FIRST, LAST[1:] + "\n" + FIRST, MINE[1:] + "\n" + LAST[1:] + "\n" + FIRST),
+        (FIRST + LAST, FIRST + MINE + LAST, FIRST, FIRST + MINE),
     ],
-    ids=["after one that goes", "where one comes", "inside a resource"],
+    ids=["after one that goes", "where one comes", "inside a resource", "at the top", "before one that goes"],
 )
 def test_your_block_stays(base, yours, generated, merged):
     result = merge(base, yours, generated)
@@ -43,3 +45,24 @@ def test_your_block_stays(base, yours, generated, merged):
 )
 def test_a_real_clash_is_still_one(base, yours, generated):
     assert merge(base, yours, generated).clashes
+
+
+def test_an_edit_beside_new_lines_is_kept():
+    result = merge("a = 1\nb = 1\n", "a = 1\nb = 2\n", "a = 2\nnew = 1\nb = 1\n")
+
+    assert (result.text, result.clashes) == ("a = 2\nnew = 1\nb = 2\n", "")
+
+
+def test_a_line_that_looks_like_a_marker_stays_text():
+    lookalike = "<" * 8 + " yours\n" + "|" * 8 + " base\n" + "=" * 8 + "\n" + ">" * 8 + " generated\n\n"
+
+    result = merge(FIRST + LAST, lookalike + FIRST + LAST, FIRST)
+
+    assert (result.text, result.clashes) == (lookalike + FIRST, "")
+
+
+def test_a_block_of_yours_does_not_land_in_one_that_the_new_text_leaves_open():
+    base = 'resource "t" "a" {\n  name = "a"\n  more = 1\n}\n'
+    opened = base.replace('  name = "a"\n', '  name = "a"\n  inner {\n').replace("1\n}", "1\n}\n}")
+
+    assert merge(base, base.replace('"a"\n  more', f'"a"\n{TIMEOUTS}  more'), opened).clashes

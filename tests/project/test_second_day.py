@@ -370,11 +370,12 @@ def test_what_becomes_existing_stays_with_all_that_it_needs(before, after, forgo
     assert not [item["address"] for item in changes if item["action"] == "destroy" or item["loses"]]
 
 
-@pytest.mark.parametrize("provider", ["azurerm", "azapi"])
-def test_a_group_that_gives_way_to_another_is_not_deleted_but_what_was_in_it_is(provider, out):
+@pytest.mark.parametrize(("provider", "action"), [("azurerm", "destroy"), ("azapi", "forget")])
+def test_a_group_that_gives_way_to_another_is_deleted_only_by_a_provider_that_looks_into_it(provider, action, out):
     generate(out, design(DB | {"private": False}, provider=provider))
 
     changes = report(out, design(provider=provider, resource_group={"existing": "rg-other"}), "--yes")["effects"]
 
-    [forgotten] = [item["address"] for item in changes if item["action"] == "forget"]
-    assert "resource_group" in forgotten and (out / "unmanaged.tf").read_text().count("from =") == 1
+    actions = {item["address"]: item["action"] for item in changes}
+    assert [done for address, done in actions.items() if "resource_group" in address] == [action]
+    assert list(actions.values()).count("forget") <= 1

@@ -128,8 +128,7 @@ def _still_attached(change: _Change, before: RootModule) -> Iterator[_ExtraStep]
 def _goes_unnoticed(change: _Change) -> Iterator[_ExtraStep]:
     """Azure refuses the change in place, and the provider would send it as an update."""
     for was, now, effect in change.replaced_in_place():
-        undetected = ("renaming", "lowering") if str(now.address).startswith("azapi_") else ("renaming",)
-        causes = [cause for cause in kind_of(now).replaced_by.causes if cause.how in undetected]
+        causes = [cause for cause in kind_of(now).replaced_by.causes if cause.how == "renaming"]
         if any(cause.covers(now, difference) for difference in differences(was, now) for cause in causes):
             yield _ExtraStep(effect, "its name stays the same, so Terraform needs -replace", str(now.address))
 

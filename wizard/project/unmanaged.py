@@ -81,8 +81,10 @@ class Unmanaged:
         def is_now_existing(was: d.Resource) -> bool:
             alike = [item for item in existing if type(item) is type(was)]
             if isinstance(was, d.ResourceGroup):
-                # Even if it gives way to another, since its guard goes with its block. A bootstrap has its own way.
-                return bool(alike) and not (self._planned.pipeline and self._planned.pipeline.group)
+                if self._planned.pipeline and self._planned.pipeline.group:
+                    return False  # The bootstrap takes it over.
+                if alike and self._planned.provider == "azapi":
+                    return True  # Even if it gives way to another, since its guard goes with its block.
             return any(item.label == was.label if _is_service(was) else is_named(was, str(item.name)) for item in alike)
 
         stores = {name: item for name, item in self.candidates.items() if name in self._wanted or is_now_existing(item)}
