@@ -220,3 +220,6 @@ a scaler's settings:
   - 'change app web: metadata of scale rule load'
 four variables come:
   - 'change app web: adds environment variable A, adds environment variable B, adds environment variable C and adds environment variable D of container web'
+other logs with azapi:
+  - 'destroy Log Analytics workspace log-shop: its logs will be lost'
+  - 'change environment cae-shop: workspace from Log Analytics workspace log-shop to Log Analytics workspace shared'

@@ -16,6 +16,7 @@ from wizard.project.review import Review
 
 APP = {"name": "web", "image": "nginx:1.27", "max_replicas": 2, "ingress": {"reach": "internet"}}
 HUB = resource_id("Microsoft.Network/virtualNetworks/hub", ELSEWHERE)
+LOGS = resource_id("Microsoft.OperationalInsights/workspaces/shared")
 VNET, D4 = "network: {kind: new}\n", "profiles: [{name: general, sku: D4}]\n"
 EUROPE = "location: northeurope\n"
 A100 = "profiles: [{name: gpu, sku: NC24-A100}]"
@@ -130,6 +131,7 @@ CASES = {
     "a closed account stays": (FILES % "", FILES % "" + "\ntags: {a: b}", "azurerm4"),
     "a closed account is replaced": (FILES % "" + USES, FILES % ", high_availability: true" + USES, "azurerm4"),
     "a scaler's settings": (SCALER % 5, SCALER % 6, "azurerm5"),
+    "other logs with azapi": ("", f"logs: {{kind: existing, id: {LOGS}}}", "azapi"),
     "four variables come": ("", "app: {env: {A: a, B: b, C: c, D: d}}", "azurerm5"),
 }
 EXPECTED = parse(Path(__file__).with_name("expected.yaml").read_text("utf-8"), "").data
@@ -161,6 +163,7 @@ def test_an_effect_says_which_resource_loses_what_and_runs_its_commands_in_its_f
         (VNET, VNET + "environment: {zone_redundant: true}", "azurerm5 azapi", ["switch-with-replacement"]),
         (*CASES["zones"], []),
         (EUROPE, EUROPE + A100, "azapi", ["gpu-profile-added"]),
+        (EUROPE, EUROPE + D4, "azapi", []),
         (EUROPE + A100, EUROPE + A100 + "\ntags: {a: b}", "azapi", []),
         (*CASES["switch"], []),
         (
