@@ -148,3 +148,11 @@ def test_a_syntax_error_before_a_plain_argument_does_not_repeat_its_value():
     [problem] = syntax_problems("main.tf", 'resource "a" "b"\n  password = "hunter2"\n')
 
     assert problem.message == "unexpected 'password'"
+
+
+@pytest.mark.parametrize("header", ["b", "for", "true", 'resource "a_b" "c-1"', 'dynamic "in"'])
+@pytest.mark.parametrize("around", ["{}\n}}\n", "x = 1\n{}\n  # why\n\n  y {{\n  }}\n  z = {{\n  }}\n}}\n"])
+def test_a_plain_block_reads_as_it_does_through_the_whole_grammar(header, around):
+    plain, spaced = (parse_document(around.format(f"{header}{end}")) for end in (" {", "  {"))
+
+    assert repr(plain) == repr(spaced)

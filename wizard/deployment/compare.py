@@ -38,6 +38,14 @@ def is_named(resource: Resource, name: str) -> bool:
     return isinstance(own, str) and own.lower() == name
 
 
+def links_of(resource: Resource) -> Iterator[Resource]:
+    """The resources that it names, or takes a value from."""
+    for _, value in (setting for part in resource.walk() for setting in part.settings()):
+        for item in value if isinstance(value, list) else [value]:
+            if isinstance(linked := item.resource if isinstance(item, Attribute) else item, Resource):
+                yield linked
+
+
 def _identity(value: Any) -> Any:
     match value:
         case Resource():

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from wizard import deployment as d
-from wizard.deployment.compare import Difference, differences, key
-from wizard.deployment.values import Attribute, Unknown
+from wizard.deployment.compare import Difference, differences, key, links_of
+from wizard.deployment.values import Unknown
 from wizard.forecast.causes import Cause, Follows, NotImportable, ReplacedWith, Settings, StateMoves
 from wizard.forecast.effects import Effect, in_order
 from wizard.kinds import kind_of
@@ -48,7 +48,7 @@ class _Comparison:
                 yield Effect("replace", self.old[slot], resource.address, cause, remark=words)
             elif self.changes[slot]:
                 yield Effect("change", resource, resource.address, Settings(resource, tuple(self.changes[slot])))
-            elif source := next(filter(self.why_replaced, _takes_values_from(resource)), None):
+            elif source := next(filter(self.why_replaced, links_of(resource)), None):
                 yield Effect("change", resource, resource.address, Follows(source))
 
     def why_replaced(self, resource: d.Resource) -> Cause | None:
@@ -73,13 +73,6 @@ def _is_sure(difference: Difference) -> bool:
     """One provider may spell out a value that the other leaves to the apply, and that is no change."""
     unknown = [isinstance(side, Unknown) for side in (difference.before, difference.after)]
     return difference.path[0] in ALWAYS or unknown[0] == unknown[1]
-
-
-def _takes_values_from(resource: d.Resource) -> Iterator[d.Resource]:
-    for _, value in (setting for part in resource.walk() for setting in part.settings()):
-        for item in value if isinstance(value, list) else [value]:
-            if isinstance(source := item.resource if isinstance(item, Attribute) else item, d.Resource):
-                yield source
 
 
 def _reaches_azure(resource: d.Resource, difference: Difference) -> bool:

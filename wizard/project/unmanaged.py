@@ -9,10 +9,10 @@ from wizard import deployment as d
 from wizard.answers.partial import STAGES, name_of, spelled_out
 from wizard.answers.saving import as_data
 from wizard.answers.shape import shape
-from wizard.deployment.compare import is_named, key
+from wizard.deployment.compare import is_named, key, links_of
 from wizard.deployment.findings import Finding, error, warning
 from wizard.deployment.rule_register import declare
-from wizard.deployment.values import Attribute, answer
+from wizard.deployment.values import answer
 from wizard.forecast.effects import Effect, by_target
 from wizard.kinds import kind_of
 from wizard.output.dialect import dialect_of
@@ -32,13 +32,6 @@ def _line(resource: d.Resource) -> list[d.Resource]:
     """The resource, and all that it lies under."""
     parent = None if isinstance(resource, d.Foreign) else getattr(resource, kind_of(resource).parent or "", None)
     return [resource, *_line(parent)] if isinstance(parent, d.Resource) else [resource]
-
-
-def _links(resource: d.Resource) -> Iterator[d.Resource]:
-    for value in (value for part in resource.walk() for _, value in part.settings()):
-        for item in value if isinstance(value, list) else [value]:
-            if isinstance(linked := item.resource if isinstance(item, Attribute) else item, d.Resource):
-                yield linked
 
 
 def _is_store(resource: d.Resource) -> bool:
@@ -91,7 +84,7 @@ class Unmanaged:
         rest = (item for item in self._leaving.values() if not _is_store(item) and not _is_service(item))
         others = list(filter(is_now_existing, rest))
         for item in others:  # An environment, for one, does not outlive its subnet.
-            needed = [link for part in self._with_parts(item) for link in _links(part) if link is not part.group]
+            needed = [link for part in self._with_parts(item) for link in links_of(part) if link is not part.group]
             others += [link for link in dict.fromkeys(needed) if key(link) in self._leaving and link not in others]
         return stores | {key_of(item): item for item in others}
 

@@ -193,7 +193,7 @@ def _is_for_another(role: d.RoleAssignment, deployment: d.Deployment) -> bool:
 def _entitled_to(workload: d.Workload, deployment: d.Deployment) -> Iterator[Use]:
     """The services for whose data its identities have a role. Their addresses may be in the image."""
     for identity in filter(known, seen(workload.identities)):
-        for item in _assigned(principal(need(identity), workload), deployment):
+        for item in assigned(principal(need(identity), workload), deployment):
             facts, role = backing.SERVICES.get(type_of(item.scope)), plain(item.role)
             if facts and facts.roles and re.fullmatch(facts.roles, role) and not _is_for_another(item, deployment):
                 part = next((part for part in ("blob", "queue", "table") if f" {part} " in role.lower()), None)
@@ -223,7 +223,7 @@ def data_role(use: Use) -> tuple[str, str] | None:
 
 def roles_on(holder: d.Resource, service: d.Resource, deployment: d.Deployment) -> list[str]:
     """The roles that it is known to have on the service, on its group, or on a part of it."""
-    return [item.role for item in _assigned(holder, deployment) if known(item.role) and _covers(item.scope, service)]
+    return [item.role for item in assigned(holder, deployment) if known(item.role) and _covers(item.scope, service)]
 
 
 def lacks_role(holder: d.Resource, service: d.Resource, pattern: str, deployment: d.Deployment) -> bool:
@@ -236,7 +236,7 @@ def lacks_role(holder: d.Resource, service: d.Resource, pattern: str, deployment
     if holder.existing:
         raise NotKnown(f"the roles of the {holder.title} are granted elsewhere")
     deployment.need_links(d.RoleAssignment, "principal")
-    for item in _assigned(holder, deployment):
+    for item in assigned(holder, deployment):
         elsewhere = known(item.scope) and not item.scope.existing and not _covers(item.scope, service)
         if elsewhere or item.role == "access policy":
             continue
@@ -245,7 +245,7 @@ def lacks_role(holder: d.Resource, service: d.Resource, pattern: str, deployment
     return True
 
 
-def _assigned(holder: d.Resource, deployment: d.Deployment) -> list[d.RoleAssignment]:
+def assigned(holder: d.Resource, deployment: d.Deployment) -> list[d.RoleAssignment]:
     requested = [item for item in deployment.roles_to_request if item.principal is holder]
     return [*deployment.linked(d.RoleAssignment, "principal", holder), *requested]
 

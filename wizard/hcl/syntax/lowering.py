@@ -84,9 +84,9 @@ class Lowering:
         return body
 
     def _block(self, tree: Branch) -> syntax.Block:
-        kind, *labels, body = _subtrees(tree)
-        names = [self._label(label) for label in labels]
-        return syntax.Block(_line(tree), tree.children[-1].line, _word(kind), names, self.body(body))
+        *words, body = _subtrees(tree)
+        kind, *labels = map(self._label, words) if words else _word(tree).split()
+        return syntax.Block(_line(tree), tree.children[-1].line, kind, labels, self.body(body))
 
     def _label(self, tree: Branch) -> str:
         if tree.data != "string":

@@ -23,15 +23,18 @@ _CODE = re.compile(
     )""",
     re.VERBOSE,
 )
-_PLAIN_ARGUMENT = re.compile(
-    r"""[ \t]*([A-Za-z_][\w-]*)[ \t]*=[ \t]*(
-      "[ !\#&-\[\]-~]*"  # Printable, without a quote, an escape or a template.
-    | \d{1,9}
-    | (?!(?:true|false|null)\.)[A-Za-z_][\w-]*(?:\.[A-Za-z_][\w-]*)*
+_PLAIN_LINE = re.compile(
+    r"""[ \t]*([A-Za-z_][\w-]*)(?:
+      [ \t]*=[ \t]*(
+          "[ !\#&-\[\]-~]*"  # Printable, without a quote, an escape or a template.
+        | \d{1,9}
+        | (?!(?:true|false|null)\.)[A-Za-z_][\w-]*(?:\.[A-Za-z_][\w-]*)*
+      )
+    | ((?:\ "[\w-]+"){0,2})\ \{
     )[ \t]*\n""",
     re.VERBOSE | re.ASCII,
 )
-_ENDS_LINE = ("NL_OR_COMMENT", "PLAIN_ARGUMENT")
+_ENDS_LINE = ("NL_OR_COMMENT", "PLAIN_ARGUMENT", "PLAIN_BLOCK")
 # These two always match, so they never backtrack. Possessive groups would be misread by Python before 3.11.5.
 _QUOTED_TEXT = re.compile(r'(?:[^"\\$%\n]+|\\.|\$\$\{|%%\{|[$%](?!\{))*')
 _HEREDOC_TEXT = re.compile(r"(?:[^$%\n]+|\$\$\{|%%\{|[$%](?!\{))*\n?")
@@ -93,7 +96,7 @@ class Scanner:
                 self._quoted(frame)
             elif frame.kind == "heredoc":
                 self._heredoc_line(frame)
-            elif frame.kind != "block" or not self._plain_argument():
+            elif frame.kind != "block" or not self._plain_line():
                 self._code(frame)
             if len(self.lexemes) > MAX_FILE_TOKENS:
                 raise TooComplexError(self.line, str(LimitMet(MAX_FILE_TOKENS, "tokens in a file")))
@@ -112,13 +115,19 @@ class Scanner:
             raise TooComplexError(self.line, str(LimitMet(MAX_NESTING, "levels of nesting")))
         self.frames.append(_Frame(kind, closer, self.line))
 
-    def _plain_argument(self) -> bool:
-        found = self.lexemes[-1].kind in _ENDS_LINE and _PLAIN_ARGUMENT.match(self.text, self.position)
-        if found:
-            self._emit("PLAIN_ARGUMENT", f"{found[1]}={found[2]}")
-            self.position = found.end()
-            self.line += 1
-        return bool(found)
+    def _plain_line(self) -> bool:
+        found = self.lexemes[-1].kind in _ENDS_LINE and _PLAIN_LINE.match(self.text, self.position)
+        if not found:
+            return False
+        name, value, labels = found.groups()
+        if value:
+            self._emit("PLAIN_ARGUMENT", f"{name}={value}")
+        else:
+            self._emit("PLAIN_BLOCK", name + labels.replace('"', ""))
+            self._open("block", "}")
+        self.position = found.end()
+        self.line += 1
+        return True
 
     def _code(self, frame: _Frame) -> None:
         match = _CODE.match(self.text, self.position)

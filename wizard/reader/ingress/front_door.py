@@ -21,11 +21,6 @@ from wizard.reader.views import Setting, Settings, View
 _MISSING = Unknown("a required value is missing")
 
 
-def _switch(view: View, default: bool) -> Setting:
-    """A flag in azurerm, and Enabled or Disabled in Azure."""
-    return view.word().map(lambda text: text.lower() in ("true", "enabled")).otherwise(default)
-
-
 def _global(view: View) -> Settings:
     """azurerm has no argument for it."""
     return {"location": view["location"].holding(front_ends.GLOBAL)}
@@ -95,9 +90,9 @@ def route(view: View) -> Settings:
         "endpoint": links.required(view["cdn_frontdoor_endpoint_id | parent_id"], FrontDoorEndpoint),
         "origin_group": links.required(view["cdn_frontdoor_origin_group_id | properties.originGroup.id"], OriginGroup),
         "domains": listed.each(lambda item: links.required(item["id"] if view.azapi else item, FrontDoorDomain).value),
-        "default_domain": _switch(view["link_to_default_domain | properties.linkToDefaultDomain"], not view.azapi),
+        "default_domain": view["link_to_default_domain | properties.linkToDefaultDomain"].switch(not view.azapi),
         "protocols": protocols.holding(["Http", "Https"]) if protocols.absent else protocols.texts(),
-        "https_redirect": _switch(view["https_redirect_enabled | properties.httpsRedirect"], not view.azapi),
+        "https_redirect": view["https_redirect_enabled | properties.httpsRedirect"].switch(not view.azapi),
         "forwarding": forwarding.choice("HttpOnly", "HttpsOnly", "MatchRequest", default="MatchRequest"),
         "has_rules": rule_sets.holding(not rule_sets.absent),
     }

@@ -101,18 +101,13 @@ def _matches(item: SecurityRule, flow: _Flow, subnet: Subnet) -> bool:
     """An allow rule matches if it may apply, and a deny rule only if it must."""
     if need(item.inbound) != flow.inbound or need(item.protocol).lower() not in ("*", flow.protocol.lower()):
         return False
-    if not any(_has_port(ports, flow.port) for ports in need(item.ports)):
+    if not any(addresses.has_port(ports, flow.port) for ports in need(item.ports)):
         return False
     allows = need(item.allow)
     near, far = (item.destinations, item.sources) if flow.inbound else (item.sources, item.destinations)
     return any(_is_peer(address, flow.peer, subnet, allows) for address in need(far)) and any(
         _is_peer(address, _SUBNET, subnet, allows) for address in need(near)
     )
-
-
-def _has_port(ports: str, port: int) -> bool:
-    low, _, high = ports.strip().partition("-")
-    return low == "*" or (low.isdecimal() and (high or low).isdecimal() and float(low) <= port <= float(high or low))
 
 
 def _is_peer(address: str, peer: str, subnet: Subnet, loosely: bool) -> bool:
@@ -157,7 +152,7 @@ def nsg_bypassed(environment: Environment, _: Deployment) -> Findings:
     if guarded := _guarded(environment):
         for item in need(guarded[1].rules):
             from_outside = {"*", "internet"} & {service_of(address) for address in need(item.sources)}
-            on_https = any(_has_port(ports, 443) for ports in need(item.ports))
+            on_https = any(addresses.has_port(ports, 443) for ports in need(item.ports))
             if item.inbound is True and item.allow is False and from_outside and on_https:
                 message = f"This rule does not keep the internet from the {environment.title}, which is external."
                 yield about(guarded[1], advice(item.at, message, "Use IP restrictions, or an internal environment."))

@@ -23,6 +23,7 @@ from wizard.deployment.findings import Finding, error, warning
 from wizard.deployment.values import Maybe, NotKnown, Origin, known, need, seen
 from wizard.rules.common import certain, repeats
 from wizard.rules.engine import Findings, Topic, about, also
+from wizard.rules.uses import assigned
 
 rule = Topic("Identities and roles").rule
 _USE_USER_ASSIGNED = "Use a user-assigned identity, and grant its role before the workload is created."
@@ -120,11 +121,6 @@ def _sufficient_roles(target: Registry | Vault) -> frozenset[str]:
     return roles.PULLING_WITH_ABAC if target.abac else roles.PULLING
 
 
-def _assignments(identity: Identity, deployment: Deployment) -> list[RoleAssignment]:
-    requested = [item for item in deployment.roles_to_request if item.principal is identity]
-    return [*deployment.linked(RoleAssignment, "principal", identity), *requested]
-
-
 def _service_of(scope: Maybe[Resource]) -> Maybe[Resource]:
     return scope.vault if isinstance(scope, VaultSecret) else scope
 
@@ -133,7 +129,7 @@ def _grants(identity: Identity, target: Registry | Vault, deployment: Deployment
     sufficient = _sufficient_roles(target)
     return [
         item
-        for item in _assignments(identity, deployment)
+        for item in assigned(identity, deployment)
         if item.role in sufficient and (_service_of(item.scope) is target or item.scope is target.group)
     ]
 
@@ -143,7 +139,7 @@ def _likely_grants(identity: Identity, target: Registry | Vault, deployment: Dep
     sufficient = _sufficient_roles(target)
     return [
         item
-        for item in _assignments(identity, deployment)
+        for item in assigned(identity, deployment)
         if item.role in sufficient and (not known(item.scope) or _may_cover(item.scope, target))
     ]
 
@@ -172,7 +168,7 @@ def role_missing(workload: Workload, deployment: Deployment) -> Findings:
         if identity.existing:
             raise NotKnown(f"the roles of the {identity.title} are granted elsewhere")
         deployment.need_links(RoleAssignment, "principal")
-        held = _assignments(identity, deployment)
+        held = assigned(identity, deployment)
         if isinstance(target, Vault) and target.rbac is False:
             yield _policy_missing(identity, target, at, held)
             continue
