@@ -41,6 +41,7 @@ def test_only_a_group_that_is_seen_to_be_empty_may_go(tmp_path, replies, status)
     assert ("theirs" in result.stdout) == ("theirs" in replies)
 
 
+@pytest.mark.parametrize("variable", ["DELETE_WHOLE_GROUP", "MOCKED"])
 @pytest.mark.parametrize(("word", "status"), [("true", 0), ("false", 1)])
-def test_it_can_be_told_not_to_look(tmp_path, word, status):
-    assert guard(tmp_path, ["refused"], DELETE_WHOLE_GROUP=word)[0].returncode == status
+def test_it_does_not_look_when_told_not_to_or_under_a_mock(tmp_path, variable, word, status):
+    assert guard(tmp_path, ["refused"], **{variable: word})[0].returncode == status

@@ -18,6 +18,7 @@ _META = {
     "depends_on",
     "provider",
     "lifecycle",
+    "provisioner",
     "alias",
     "__is_block__",
     "__comments__",
