@@ -16,8 +16,10 @@ CASES = [
     pytest.param(case, dialect, id=f"{case['name']}-{dialect}")
     for case in MISTAKES
     for dialect in (("azapi",) if case["base"] == "azapi" else ("azurerm4", "azurerm5"))
-    # Version 5 spells a zone's link in another way.
-    if dialect != "azurerm5" or "private_dns_zone_name" not in case.get("append", "")
+    # Version 5 spells a zone's link in another way, and has no single server.
+    if dialect != "azurerm5" or not re.search("private_dns_zone_name|postgresql_configuration", case.get("append", ""))
+    # A provider's version is settled once there is a plan.
+    if not case["name"].startswith("azapi-2-")
 ]
 
 
@@ -32,6 +34,8 @@ def test_a_mistake_is_found_in_its_plan(azure, case, dialect):
     assert said(inspected(plan, azure.folder)) == expected
     alone = inspected(plan)
     needs_source = {item.rule for item in alone.unchecked if "ignore_changes" in item.reason}
+    # A plan does not describe local values, through which one block may wait for another.
+    needs_source.add("writes-at-once")
     assert said(alone) == [item for item in expected if item[0] not in needs_source]
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from tests.support import schemas, terraform
 from tests.support.combinations import AZAPI_COMBINATIONS, COMBINATIONS
-from tests.support.samples import AZAPI_ONLY, SAMPLES, files_of, in_every_dialect
+from tests.support.samples import AZAPI_ONLY, SAMPLES, files_of, in_every_dialect, project, resource_id
 from tests.support.sweep import FULL
 from wizard.output.renderer import TEST_FILE
 
@@ -58,3 +58,9 @@ def test_its_own_test_passes_under_opentofu(data, dialect, tmp_path):
 
     terraform.init(tmp_path, "tofu")
     terraform.run_tests(tmp_path, "tofu")
+
+
+def test_under_opentofu_an_existing_cache_is_mocked_with_its_key(tmp_path):
+    cache = {"name": "cache", "kind": "redis", "existing": resource_id("Microsoft.Cache/redisEnterprise/shared")}
+
+    test_its_own_test_passes_under_opentofu(project(services=[cache], app={"uses": ["cache"]}), "azurerm4", tmp_path)

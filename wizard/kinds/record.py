@@ -75,6 +75,8 @@ class Reported(NamedTuple):
     secret: bool = False
     opens: bool = True
     """False for a secret that lets nobody in, and so may stand in a plain variable."""
+    mocked_with: Mapping[str, Any] = {}
+    """The other attributes of its azurerm block, all of which OpenTofu wants in a mock."""
     on_request: bool = False
     """It changes by itself and would show in plans, so azapi exports it only if it is in `Resource.requested`."""
 

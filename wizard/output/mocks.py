@@ -84,7 +84,9 @@ def _values(resource: d.Resource, tf: Dialect) -> dict[str, Any]:
             values[item.azurerm] = mock
     for listing, items in listings(tf.deployment).get(resource, {}).items():
         if listing.of_part and resource.existing and not tf.by_azapi(resource):
-            _put(values, str(items[0].azurerm).split("."), items[0].mock)
+            *block, name = str(items[0].azurerm).split(".")
+            for attribute, mock in {name: items[0].mock, **items[0].mocked_with}.items():
+                _put(values, [*block, attribute], mock)
     return values
 
 

@@ -12,7 +12,7 @@ _T = TypeVar("_T")
 Verdict = Callable[[Origin, str, str], Finding]
 
 # A plan does not show ignore_changes, so on a plan alone these rules give no verdict.
-MENDED_BY_IGNORING = {"domain-drift"}
+MENDED_BY_IGNORING = {"domain-drift", "revision-suffix-fixed", "two-owners"}
 # In a plan, these rules hold only for what it creates.
 ONLY_WHEN_CREATED = {"system-identity-too-late"}
 

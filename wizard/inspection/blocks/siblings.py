@@ -34,7 +34,8 @@ _UPDATES = Queue("", "resource")
 
 def faults(folder: Folder) -> Iterator[Fault]:
     groups: dict[tuple[object, Queue], list[AzapiBlock]] = {}
-    for block in folder.azapi.values():
+    # By address, since a plan and a folder list their blocks in different orders.
+    for block in sorted(folder.azapi.values(), key=lambda block: block.instance.address):
         if not block.instance.certain or block.arguments["when"].data == "destroy":
             continue
         family, _, part = block.kind.rpartition("/")

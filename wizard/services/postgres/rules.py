@@ -78,6 +78,9 @@ def postgres_setting_repeated(server: Postgres, deployment: d.Deployment) -> Fin
             yield about(setting, warning(setting.at, message, "Choose a General Purpose size."))
 
 
+MENDED_BY_IGNORING.add("postgres-zone-drift")
+
+
 @rule("postgres-zone-drift", Postgres, AZURERM_SOURCE)
 def postgres_zone_drift(server: Postgres, deployment: d.Deployment) -> Findings:
     """With azurerm, a PostgreSQL server names its availability zone, or has it in ignore_changes.

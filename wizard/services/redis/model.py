@@ -16,6 +16,12 @@ from wizard.services.redis import ARM_TYPE, PORT, RETIRED_TYPE
 
 _VERSION = "2025-07-01"
 _PORTS = (str(PORT),)
+# The attributes of azurerm's default_database, beside its key.
+_SINGLE_VALUES = """
+    access_keys_authentication_enabled client_protocol clustering_policy eviction_policy geo_replication_group_name id
+    persistence_append_only_file_backup_frequency persistence_redis_database_backup_frequency port secondary_access_key
+"""
+_LISTS: dict[str, list[str]] = {"geo_replication_linked_database_ids": [], "module": []}
 _PRIVATE = private_link(ARM_TYPE, "redis", Flow("private-redis", 225, "VirtualNetwork", _PORTS))
 
 
@@ -74,6 +80,7 @@ register(
                 "mock",
                 listed_by=Listing("redis_keys", "listKeys", "primaryKey", of_part=True),
                 secret=True,
+                mocked_with=dict.fromkeys(_SINGLE_VALUES.split()) | _LISTS,
             ),
         },
         # azurerm asks Azure whether it can shrink in place, and replaces it if not.
