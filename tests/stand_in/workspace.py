@@ -126,7 +126,7 @@ class Workspace:
     def ask_an_administrator(self):
         """Where the README asks for roles, creates what they are about, and grants those whose scope it spells out."""
         readme = (self.folder / "README.md").read_text("utf-8")
-        for first in re.findall(r"So first create only .*?^(terraform apply [^\n]*)", readme, re.DOTALL | re.MULTILINE):
+        for first in re.findall(r"So first create only .*\n\n```sh\nterraform init\n(.*)", readme):
             self.follow([first])
         for name, commands in re.findall(r"az identity show .* --name (\S+) .*\n((?:(?:az role|  --).*\n)+)", readme):
             principal = self.holds(_IDENTITY)[name]["properties"]["principalId"]
