@@ -199,3 +199,13 @@ def test_mutated_plans_give_no_traceback_and_no_secret(name, seed):
         for write in FORMATS.values():
             assert not re.search(f"{SECRET}|Unknown\\(|object at 0x", output := write(report)), output
     assert checked
+
+
+def test_a_write_only_list_of_ignored_paths_is_taken_from_the_plans_configuration():
+    plan = stored("azapi")
+    [app] = [item for item in plan["configuration"]["root_module"]["resources"] if item["name"] == "api"]
+    app["expressions"]["ignore_body_changes"] = {"constant_value": ["properties.configuration"]}
+
+    [read] = [item for item in inspected(plan).configuration.instances if item.name == "api"]
+
+    assert read.body["ignore_body_changes"].value == ["properties.configuration"]

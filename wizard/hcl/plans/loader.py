@@ -48,6 +48,9 @@ class PlannedInstance(Instance):
         planned, written = self.planned, self.configured.expressions
         if self.mode == "data" and self.exists:
             written = dict.fromkeys(planned.steps(), _CONSTANT) | written
+        match written:
+            case {"ignore_body_changes": {"constant_value": list(paths)}}:  # It is write-only, and so not planned.
+                planned = planned._replace(value=planned.value | {"ignore_body_changes": paths})
         body = BodyReader(self).block(planned, written, (), self.where)
         if self._twin:
             secrets = adopted(self._twin.body["sensitive_body"], self.plan, self.where)
