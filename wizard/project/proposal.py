@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import shlex
+from collections import Counter
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from threading import Event
@@ -34,7 +35,9 @@ def _adds_nothing(read: Deployment, review: Review) -> bool:
     if review.deployment.references:
         return False
     found = rules.check(read).findings
-    return not found or not checks.without_repeats(found, review.findings_by_address())
+    # The same words need no address to be told for the same finding, which saves planning again.
+    read_back, planned = (Counter((item.rule, item.message) for item in side) for side in (found, review.findings))
+    return read_back <= planned or not checks.without_repeats(found, review.findings_by_address())
 
 
 class Proposal:
