@@ -36,7 +36,7 @@ from wizard.tui.widgets.note import Note
 from wizard.tui.widgets.part import Part, Remarks
 from wizard.tui.widgets.preview import Preview
 
-_WRITER_SECONDS, _PAINTED_SECONDS = 0.0002, 0.02
+_WRITER_SECONDS = 0.0002
 
 
 class Flow(Screen[None]):
@@ -124,7 +124,7 @@ class Flow(Screen[None]):
         if self.interview.stale:
             self.interview.reconsider()
             if self.interview.is_typing:
-                self.set_timer(_PAINTED_SECONDS, self.interview.keep)
+                self.interview.keep()
         self.step.show()
         self._title.show(bars.title_bar(self.interview, self.place))
         self._progress.show(bars.step_bar(self.interview, self.index, self._visited))
