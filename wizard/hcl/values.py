@@ -166,7 +166,7 @@ class Node:
         elif isinstance(data, str):
             check_length(len(data))
             self.size += len(data) // _CHARACTERS_PER_ELEMENT
-            data = data if data.isascii() else normalize("NFC", data)
+            data = normalize("NFC", data)
         elif isinstance(data, list):
             self._summarise(data)
         elif isinstance(data, dict):
@@ -240,7 +240,7 @@ class Node:
             return self
 
     def copy(self) -> Node:
-        twin = Node.__new__(Node)  # copy.copy takes five times as long.
+        twin = Node.__new__(Node)  # Quicker than copy.copy, which goes through pickling hooks.
         for name in self.__slots__:
             setattr(twin, name, getattr(self, name))
         return twin

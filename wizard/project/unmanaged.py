@@ -35,7 +35,8 @@ def _line(resource: d.Resource) -> list[d.Resource]:
 
 
 def _is_store(resource: d.Resource) -> bool:
-    return bool(kind_of(resource).loses) and not isinstance(resource, d.Password | d.ResourceGroup | d.Environment)
+    holds_data = kind_of(resource).loses and not isinstance(resource, d.Password | d.ResourceGroup | d.Environment)
+    return bool(holds_data) or _is_service(resource)
 
 
 def _is_service(resource: d.Resource) -> bool:
@@ -62,7 +63,7 @@ class Unmanaged:
     def candidates(self) -> dict[str, d.Resource]:
         """By name, the stores that leave the design, without those that leave with another."""
         last, leaving = self._history.last, self._leaving
-        stores = [item for item in leaving.values() if _is_store(item) or _is_service(item)]
+        stores = [item for item in leaving.values() if _is_store(item)]
         outermost = (item for item in stores if not any(other in stores for other in _line(item)[1:]))
         return {_name_of(item, last): item for item in outermost} if last else {}
 
@@ -81,8 +82,7 @@ class Unmanaged:
             return any(item.label == was.label if _is_service(was) else is_named(was, str(item.name)) for item in alike)
 
         stores = {name: item for name, item in self.candidates.items() if name in self._wanted or is_now_existing(item)}
-        rest = (item for item in self._leaving.values() if not _is_store(item) and not _is_service(item))
-        others = list(filter(is_now_existing, rest))
+        others = [item for item in self._leaving.values() if not _is_store(item) and is_now_existing(item)]
         for item in others:  # An environment, for one, does not outlive its subnet.
             needed = [link for part in self._with_parts(item) for link in links_of(part) if link is not part.group]
             others += [link for link in dict.fromkeys(needed) if key(link) in self._leaving and link not in others]
@@ -140,8 +140,7 @@ class Unmanaged:
 
         dialect = dialect_of(last.deployment)
         forgotten = [
-            Effect("forget", store, dialect.address(store), remark=self._remark(name, store))
-            for name, store in self.kept.items()
+            Effect("forget", store, dialect.address(store), remark=self._remark(store)) for store in self.kept.values()
         ]
         agreed = self._served_the_kept(last)
         return [
@@ -152,8 +151,8 @@ class Unmanaged:
             ),
         ]
 
-    def _remark(self, name: str, store: d.Resource) -> str:
-        if not (_is_store(store) or _is_service(store)):
+    def _remark(self, store: d.Resource) -> str:
+        if not _is_store(store):
             return "it stays in Azure"
         remark = "it stays in Azure with its data, and is still billed"
         if isinstance(password := getattr(getattr(store, "password", None), "resource", None), d.Password):

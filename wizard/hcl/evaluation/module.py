@@ -78,7 +78,7 @@ def key_of(path: list[str | int]) -> Key:
     """The declaration that a reference would name."""
     if path[0] in ("var", "local", "module", "resource", "data"):
         return tuple(map(str, path[: 3 if path[0] in ("resource", "data") else 2]))
-    return ("resource", str(path[0]), str(path[1])) if len(path) > 1 else ("resource", str(path[0]))
+    return ("resource", *map(str, path[:2]))
 
 
 def spelled(key: Key) -> str:
