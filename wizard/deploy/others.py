@@ -1,7 +1,6 @@
-"""What other people have put in a resource group. A run stops for it before anything is deleted."""
+"""What other people have put in a resource group. A run stops for it before the group is deleted."""
 
 from wizard.azure import ids
-from wizard.deploy.errors import Declined
 from wizard.release.gate import SavedPlan
 from wizard.subscription.client import Client
 from wizard.subscription.preflight.facts import RESOURCES_VERSION
@@ -11,10 +10,11 @@ _MOST_NAMED = 5
 _ENDPOINT, _INTERFACE = "/privateendpoints/", "/networkinterfaces/"
 
 
-def spare_others(plan: SavedPlan, client: Client) -> None:
-    """Raises if the plan would take along anything that is not in the state."""
+def in_the_way(plan: SavedPlan, whole: SavedPlan, client: Client) -> str | None:
+    """What the plan would take along that is not in the state. A targeted plan lists less of that than the `whole`."""
     before = {address: item["change"].get("before") or {} for address, item in plan.changes.items()}
-    ours = {str(values.get("id")).lower() for values in before.values()}
+    earlier = (item["change"].get("before") or {} for item in whole.changes.values())
+    ours = {str(values.get("id")).lower() for values in (*before.values(), *earlier)}
     # Azure gives each private endpoint a network interface that is named after it.
     made_for_ours = tuple(f"{path.replace(_ENDPOINT, _INTERFACE)}.nic." for path in ours if _ENDPOINT in path)
     for address, values in before.items():
@@ -29,7 +29,8 @@ def spare_others(plan: SavedPlan, client: Client) -> None:
         ]
         if names:
             shown = names[:_MOST_NAMED] if len(names) <= _MOST_NAMED else [*names[:_MOST_NAMED], "more"]
-            raise Declined(
-                f"Nothing was changed: {values['name']} would go with {listing(shown)}, which this folder did not "
-                f"create. Move or delete that, or keep the group by running `terraform state rm {address}` first."
+            return (
+                f"{values['name']} would go with {listing(shown)}, which this folder did not create. "
+                f"Move or delete that, or keep the group by running `terraform state rm {address}` first."
             )
+    return None

@@ -20,7 +20,7 @@ from wizard.deploy.context import Source
 from wizard.deploy.diagnosis import diagnose
 from wizard.deploy.errors import Declined, Failure, Unusable
 from wizard.deploy.folder import RunFolder, write_whole
-from wizard.deploy.others import spare_others
+from wizard.deploy.others import in_the_way
 from wizard.deploy.rollout import Rollout
 from wizard.deploy.rules import ADDRESS_SILENT, PIPELINE_BYPASSED
 from wizard.deploy.terraform import AlreadyThere, Plan, Terraform, find_program
@@ -140,7 +140,7 @@ class Runner:
         terraform.variables |= dict.fromkeys(missing, "Not-needed-2-destroy")
         with self._step("Plan"):
             terraform.init(self._options.plugin_dir)
-            plan = terraform.plan(options=["-destroy"])
+            plan = self._plan = terraform.plan(options=["-destroy"])
         if not self._changes(plan):
             self._console.say("Nothing is deployed from this folder.")
             return
@@ -300,7 +300,8 @@ class Runner:
         self._console.say(
             "\n".join(change.text for change in self.result.changes) or "Terraform has nothing to change."
         )
-        spare_others(plan.saved, self._client)
+        if reason := in_the_way(plan.saved, plan.saved, self._client):
+            raise Declined(f"Nothing was changed: {reason}")
 
     def _gate(self) -> None:
         if not any(change.loses for change in self.result.changes):
@@ -378,6 +379,9 @@ class Runner:
         return plan
 
     def _apply(self, plan: Plan) -> None:
+        # Once more, since a question can wait for hours, and a later plan can delete a group that the first did not.
+        if reason := in_the_way(plan.saved, self._plan.saved, self._client):
+            raise Failure(reason)
         self._terraform.apply(plan, lambda address: self._wording.title(address, plan.saved))
 
     def _adopt(self, address: str, resource_id: str, plan: Plan) -> None:

@@ -147,7 +147,7 @@ class Terraform:
         environment = {f"TF_VAR_{name}": value for name, value in self.variables.items()}
         # So that it stays the one that was shown, whatever becomes of the Azure CLI's default meanwhile.
         environment |= {"ARM_SUBSCRIPTION_ID": self.subscription, "TF_IN_AUTOMATION": "1"}
-        # `spare_others` has looked into the group, and needs no Azure CLI as the folder's own check does.
+        # The runner looks into the group before each apply, and needs no Azure CLI as the folder's own check does.
         environment["DELETE_WHOLE_GROUP"] = "true"
         return programs.run([self._program, *arguments], self._folder, environment, on_line, stopping)
 
