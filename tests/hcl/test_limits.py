@@ -48,9 +48,10 @@ def test_a_limit_is_named(case):
     assert case.partition("/")[0] in configuration.problems[0].message
 
 
-def test_the_budget_covers_all_values_together(monkeypatch):
+@pytest.mark.parametrize("arguments", ["a = range(500)", "\n".join(f"a{n} = 1" for n in range(500))], ids=len)
+def test_the_budget_covers_all_values_together(arguments, monkeypatch):
     monkeypatch.setattr("wizard.hcl.evaluation.run.MAX_STEPS", 5_000)
-    configuration = load({"main.tf": 'resource "t" "n" {\n count = 50\n a = range(500)\n}'})
+    configuration = load({"main.tf": f'resource "t" "n" {{\n count = 50\n {arguments}\n}}'})
     force(configuration)
     assert [problem.message for problem in configuration.problems] == ["the limit of 5,000 evaluation steps was met"]
     assert not configuration.complete

@@ -97,11 +97,15 @@ class WrittenInstance(Instance):
 
     @cached_property
     def body(self) -> Node:
-        names = [name for name in self._declaration.block.body.attributes if name not in _META_ARGUMENTS]
-        entries = {name: self._argument(name) for name in (*names, *self._blocks)}
         run = self._scope.run
-        body = run.guarded(self.where, Node, entries, self.where)
+        body = run.guarded(self.where, self._body)
         return _filled(body, run.blanks) if run.fills else body
+
+    def _body(self) -> Node:
+        attributes = self._declaration.block.body.attributes
+        self._scope.run.spend(len(attributes))
+        names = [name for name in attributes if name not in _META_ARGUMENTS]
+        return Node({name: self._argument(name) for name in (*names, *self._blocks)}, self.where)
 
     @property
     def argument_places(self) -> dict[str, Location]:

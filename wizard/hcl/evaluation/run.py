@@ -61,7 +61,7 @@ class Run:
             raise LimitMet(MAX_STEPS, "evaluation steps")
 
     def constant(self, value: object, where: Location) -> Node:
-        """Most arguments are one, and need no evaluator."""
+        """Most arguments are one, and need no evaluator. Their block has paid for them."""
         return self.guarded(where, Node, value, where)
 
     def guarded(self, where: Location, compute: Callable[..., Node], *arguments: Any) -> Node:
