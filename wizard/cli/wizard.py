@@ -43,6 +43,8 @@ def command(folder: Path, plugin_dir: Path | None, rates: Path | None) -> None:
         )
     # At Python's default, a collection of all that is loaded stalls every few screens.
     gc.set_threshold(GARBAGE_THRESHOLD)
+    # After a pause, Textual waits one to two frames between its first two paints: a key, and what follows from it.
+    os.environ.setdefault("TEXTUAL_FPS", "240")
     from wizard.tui.app import Wizard
 
     if os.path.exists(folder / "versions.tf"):  # noqa: PTH110 (Path.exists fails on an overlong name)

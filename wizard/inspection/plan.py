@@ -10,13 +10,13 @@ from typing import IO
 from wizard import hcl, rules
 from wizard.deployment import Deployment, Registry, Resource, Vault
 from wizard.deployment.findings import Finding, Unchecked
+from wizard.deployment.rule_register import RULES, InPlan
 from wizard.hcl.plans.document import Plan, parse_plan
 from wizard.hcl.plans.loader import PlannedConfiguration
 from wizard.hcl.plans.references import keyless
 from wizard.inspection.folder import Inspection, inspect_loaded
 from wizard.reader.views import origin
 from wizard.rules.changes import Removal, losses
-from wizard.rules.common import MENDED_BY_IGNORING, ONLY_WHEN_CREATED
 
 _READ_LAST = "~plan.auto.tfvars.json"
 # The provider that made the plan has accepted its arguments.
@@ -49,7 +49,7 @@ def inspect_plan(stream: IO[bytes], name: str, folder: Path | None = None, ignor
     for finding in inspection.findings:
         if finding.rule in _ABOUT_THE_SOURCE and (finding.rule, finding.resource) not in confirmed:
             continue
-        if finding.rule in MENDED_BY_IGNORING and keyless(finding.resource or "") not in written:
+        if RULES[finding.rule].in_plan is InPlan.WITH_ITS_FOLDER and keyless(finding.resource or "") not in written:
             reason = "a plan does not show ignore_changes; put it in the folder of its Terraform"
             unchecked.append(Unchecked(finding.resource or "", reason, finding.at, finding.rule))
         elif not _is_past(finding, actions, inspection.deployment):
@@ -66,7 +66,7 @@ def _is_past(finding: Finding, actions: dict[str, list[str]], deployment: Deploy
     own = actions.get(finding.resource or "", ["create"])
     if kind := _WHILE_EMPTY.get(finding.rule):
         return not any("create" in actions.get(item.address or "", ()) for item in deployment.all(kind))
-    if finding.rule in ONLY_WHEN_CREATED:
+    if RULES[finding.rule].in_plan is InPlan.WHEN_CREATED:
         return "create" not in own
     return finding.rule == "perpetual-diff" and own == ["no-op"]
 

@@ -11,11 +11,6 @@ from wizard.deployment.values import Maybe, NotKnown, Origin, Unknown, known, ne
 _T = TypeVar("_T")
 Verdict = Callable[[Origin, str, str], Finding]
 
-# A plan does not show ignore_changes, so on a plan alone these rules give no verdict.
-MENDED_BY_IGNORING = {"domain-drift", "revision-suffix-fixed", "two-owners"}
-# In a plan, these rules hold only for what it creates.
-ONLY_WHEN_CREATED = {"system-identity-too-late"}
-
 
 def repeats(items: Iterable[_T], key: Callable[[_T], object]) -> Iterator[tuple[_T, _T]]:
     """Each item whose key an earlier one has, with that earlier one. Unknown and absent keys match nothing."""

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, TypeAlias, TypeVar
 from wizard.azure import services
 from wizard.deployment import Deployment, Node, Resource, Written
 from wizard.deployment.findings import Finding, Severity, Unchecked
-from wizard.deployment.rule_register import RULES, Rule, declare
+from wizard.deployment.rule_register import RULES, InPlan, Rule, declare
 from wizard.deployment.values import PASSED_OVER, NotKnown, Origin, Unknown, need
 from wizard.rules.unknown_parts import unknown_parts
 
@@ -27,12 +27,14 @@ _OF_SERVICE: dict[str, str] = {}
 class Topic(NamedTuple):
     name: str
 
-    def rule(self, rule_id: str, subject: type[_N], source: str) -> Callable[[_Test[_N]], _Test[_N]]:
+    def rule(
+        self, rule_id: str, subject: type[_N], source: str, in_plan: InPlan = InPlan.ALWAYS
+    ) -> Callable[[_Test[_N]], _Test[_N]]:
         """Declares a rule. The docstring's first paragraph is its summary, and the second says why."""
 
         def declared(test: _Test[_N]) -> _Test[_N]:
             summary, _, why = (test.__doc__ or "").partition("\n\n")
-            declare(rule_id, self.name, summary, why, source, in_check=True)
+            declare(rule_id, self.name, summary, why, source, in_check=True, in_plan=in_plan)
             _OF_SERVICE[rule_id] = services.owning(test) or ""
             return also(rule_id, subject)(test)
 

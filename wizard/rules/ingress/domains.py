@@ -14,6 +14,7 @@ from wizard.deployment.domains import (
     TxtRecord,
 )
 from wizard.deployment.findings import error, warning
+from wizard.deployment.rule_register import InPlan
 from wizard.deployment.values import Attribute, known, need, seen
 from wizard.rules.common import by_azurerm, certain, ignores, repeats
 from wizard.rules.engine import Findings, Topic, about, also
@@ -153,7 +154,7 @@ def address_record(record: ARecord, _: Deployment) -> Findings:
             yield error(record.origin("values"), message, "Use the environment's static IP address, or a CNAME.")
 
 
-@rule("domain-drift", CustomDomain, sources.azurerm_issue(27362))
+@rule("domain-drift", CustomDomain, sources.azurerm_issue(27362), InPlan.WITH_ITS_FOLDER)
 def domain_drift(domain: CustomDomain, deployment: Deployment) -> Findings:
     """Terraform does not undo a binding or a host name that another step has added.
 

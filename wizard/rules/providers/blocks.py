@@ -1,17 +1,17 @@
 """The rules that `wizard.inspection.blocks` judges, listed here so that they can be explained and ignored."""
 
 from wizard.azure import sources
-from wizard.deployment.rule_register import Rule, declare
+from wizard.deployment.rule_register import InPlan, Rule, declare
 
 _AZAPI = "https://github.com/Azure/terraform-provider-azapi"
 
 
-def _rule(name: str, summary: str, why: str, source: str, topic: str = "The azapi provider") -> Rule:
-    return declare(name, topic, summary, why, source, in_check=True)
+def _rule(name: str, summary: str, why: str, source: str) -> Rule:
+    return declare(name, "The azapi provider", summary, why, source, in_check=True)
 
 
-def _between(name: str, summary: str, why: str, source: str) -> Rule:
-    return _rule(name, summary, why, source, "References, owners and versions")
+def _between(name: str, summary: str, why: str, source: str, in_plan: InPlan = InPlan.ALWAYS) -> Rule:
+    return declare(name, "References, owners and versions", summary, why, source, in_check=True, in_plan=in_plan)
 
 
 BODY = _rule(
@@ -109,6 +109,7 @@ TWO_OWNERS = _between(
     "One block manages each setting: not a resource and an azapi update, nor an inline block and a separate resource.",
     "Each apply undoes what the other has written.",
     sources.azurerm_issue(20631),
+    InPlan.WITH_ITS_FOLDER,
 )
 VAULT_POLICIES_MIXED = _between(
     "vault-policies-mixed",

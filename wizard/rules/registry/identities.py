@@ -20,6 +20,7 @@ from wizard.deployment import (
     Workload,
 )
 from wizard.deployment.findings import Finding, error, warning
+from wizard.deployment.rule_register import InPlan
 from wizard.deployment.values import Maybe, NotKnown, Origin, known, need, seen
 from wizard.rules.common import certain, repeats
 from wizard.rules.engine import Findings, Topic, about, also
@@ -77,7 +78,7 @@ def identity_not_attached(workload: Workload, _: Deployment) -> Findings:
         )
 
 
-@rule("system-identity-too-late", Login, sources.IDENTITY_PULL)
+@rule("system-identity-too-late", Login, sources.IDENTITY_PULL, InPlan.WHEN_CREATED)
 def system_identity_pulls(login: Login, deployment: Deployment) -> Findings:
     """A workload does not pull its first image or read its first secret with its system-assigned identity.
 

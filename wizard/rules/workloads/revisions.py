@@ -3,6 +3,7 @@
 from wizard.azure import limits, sources
 from wizard.deployment import App, Deployment, Ingress, Weight
 from wizard.deployment.findings import SetAnswer, advice, error, warning
+from wizard.deployment.rule_register import InPlan
 from wizard.deployment.values import need, seen
 from wizard.rules.common import app_of, by_azurerm, ignores, repeats, within
 from wizard.rules.engine import Findings, Topic
@@ -72,7 +73,7 @@ def traffic_needs_revisions(ingress: Ingress, deployment: Deployment) -> Finding
         yield error(at, message, "Use multiple-revision mode, or keep one weight of 100.", SetAnswer(at, "multiple"))
 
 
-@rule("revision-suffix-fixed", App, sources.REVISIONS)
+@rule("revision-suffix-fixed", App, sources.REVISIONS, InPlan.WITH_ITS_FOLDER)
 def revision_suffix_fixed(app: App, deployment: Deployment) -> Findings:
     """A revision suffix changes whenever the template does.
 

@@ -3,8 +3,9 @@
 from wizard import deployment as d
 from wizard.azure import regions
 from wizard.deployment.findings import advice, error, warning
+from wizard.deployment.rule_register import InPlan
 from wizard.deployment.values import known, need
-from wizard.rules.common import MENDED_BY_IGNORING, by_azurerm, certain, ignores, repeats
+from wizard.rules.common import by_azurerm, certain, ignores, repeats
 from wizard.rules.databases import rule, size_and_standby
 from wizard.rules.engine import Findings, about, also
 from wizard.rules.profiles.regions import region_of
@@ -15,7 +16,6 @@ from wizard.wording import shown
 
 # Source: AZURERM_SOURCE. Nor may one start with pg_.
 _RESERVED_LOGINS = ("azure_superuser", "azure_pg_admin", "admin", "administrator", "root", "guest", "public")
-MENDED_BY_IGNORING.add("postgres-zone-drift")
 
 
 @also("database-network", Postgres)
@@ -78,10 +78,7 @@ def postgres_setting_repeated(server: Postgres, deployment: d.Deployment) -> Fin
             yield about(setting, warning(setting.at, message, "Choose a General Purpose size."))
 
 
-MENDED_BY_IGNORING.add("postgres-zone-drift")
-
-
-@rule("postgres-zone-drift", Postgres, AZURERM_SOURCE)
+@rule("postgres-zone-drift", Postgres, AZURERM_SOURCE, InPlan.WITH_ITS_FOLDER)
 def postgres_zone_drift(server: Postgres, deployment: d.Deployment) -> Findings:
     """With azurerm, a PostgreSQL server names its availability zone, or has it in ignore_changes.
 

@@ -6,8 +6,9 @@ from wizard import deployment as d
 from wizard.azure import sources
 from wizard.deployment.contents import Address
 from wizard.deployment.findings import error, warning
+from wizard.deployment.rule_register import InPlan
 from wizard.deployment.values import known, need
-from wizard.rules.common import ONLY_WHEN_CREATED, by_azurerm
+from wizard.rules.common import by_azurerm
 from wizard.rules.connection_strings import rule, variables_of
 from wizard.rules.engine import Findings, also
 from wizard.rules.uses import addresses_of, contents_of
@@ -17,10 +18,9 @@ from wizard.services.redis.model import Redis, RedisCache, RedisDatabase
 
 _RETIREMENT_SOURCE = "https://learn.microsoft.com/azure/azure-cache-for-redis/cache-whats-new"
 _PLAIN_PORT = 6379
-ONLY_WHEN_CREATED.add("redis-retired")
 
 
-@rule("redis-retired", RedisCache, _RETIREMENT_SOURCE)
+@rule("redis-retired", RedisCache, _RETIREMENT_SOURCE, InPlan.WHEN_CREATED)
 def redis_retired(cache: RedisCache, _: d.Deployment) -> Findings:
     """A new cache is Azure Managed Redis.
 
