@@ -5,6 +5,7 @@ Source: the attributes in azurerm's resource pages, under sources.AZURERM_SERVIC
 
 import re
 from collections.abc import Sequence
+from functools import cache
 
 # The known pieces, between which something unknown lies.
 _FORMS = {
@@ -35,6 +36,7 @@ def is_credential(resource_type: str, path: Sequence[str | int]) -> bool:
     return listed or _CREDENTIALS_BY_TYPE.get(resource_type) == names[-1] or bool(_CREDENTIAL.fullmatch(names[-1]))
 
 
+@cache
 def form_of(resource_type: str, attribute: str) -> tuple[str, ...] | None:
     if not resource_type.startswith(("azurerm_", "azapi_")) or resource_type.endswith("_client_config"):
         return None

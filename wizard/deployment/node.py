@@ -12,6 +12,7 @@ from wizard.azure.ids import ResourceId
 from wizard.deployment.values import Malformed, Maybe, Origin, Partly, Unique, Unknown, ingredients
 
 _Class = TypeVar("_Class", bound=type)
+_PARTS: set[type] = set()
 
 
 @dataclass_transform(kw_only_default=True, eq_default=False, field_specifiers=(field,))
@@ -32,12 +33,18 @@ NOT_A_SETTING = {"setting": False}
 class Node:
     NOUN: ClassVar[str]
     NAMING: ClassVar[names.NameRule | None] = None
+    IS_PART: ClassVar[bool] = True
+    """It belongs to the node that holds it. A resource is only linked to."""
 
     at: Origin = field(default=Origin(), metadata=NOT_A_SETTING)
     origins: dict[str, Origin] = field(default_factory=dict, metadata=NOT_A_SETTING)
     """Only for settings whose origin is not the answer of the same name under `at`."""
     until_pushed: dict[str, Any] = field(default_factory=dict, metadata=NOT_A_SETTING)
     """Settings that stand in while a new registry is still empty."""
+
+    def __init_subclass__(cls) -> None:
+        if cls.IS_PART:
+            _PARTS.add(cls)
 
     if not TYPE_CHECKING:  # The type checker derives each class's signature from its fields.
 
@@ -66,14 +73,18 @@ class Node:
     def walk(self) -> list[Node]:
         """This node and its parts, without following links to other resources."""
         found = [self]
-        for value in filter(None, self._setting_values()):
-            for item in value if type(value) is list else (value,):
-                if isinstance(item, Node) and not isinstance(item, Resource):
-                    found += item.walk()
+        for value in self._setting_values():
+            if type(value) in _PARTS:
+                found += value.walk()
+            elif type(value) is list:
+                for item in value:
+                    if type(item) in _PARTS:
+                        found += item.walk()
         return found
 
     def _setting_values(self) -> Iterator[Any]:
-        return map(vars(self).__getitem__, _setting_names(type(self)))  # type: ignore[arg-type]
+        """Without those that are empty."""
+        return filter(None, map(self.__dict__.__getitem__, _setting_names(type(self))))  # type: ignore[arg-type]
 
 
 @cache
@@ -91,6 +102,8 @@ def _setting_names(cls: type[Node]) -> tuple[str, ...]:
 
 @node
 class Resource(Node):
+    IS_PART = False
+
     name: Maybe[str]
     group: Maybe[ResourceGroup] | None = None
     location: Maybe[str] | None = None

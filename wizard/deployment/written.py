@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import field
+from collections.abc import Collection, Iterator
 from typing import Any
 
 from wizard.deployment.node import Node, node
@@ -17,13 +16,13 @@ class Written(Node):
     type: str = ""
     """The resource type without `azurerm_`, or `provider`. Empty in a nested block."""
     address: str | None = None
-    silenced: set[str] = field(default_factory=set)
+    silenced: Collection[str] = ()
     certain: bool = True
-    ignored: list[str] = field(default_factory=list)
+    ignored: Collection[str] = ()
     """The paths in its ignore_changes."""
-    values: dict[str, Any] = field(default_factory=dict)
+    values: dict[str, Any]
     """The arguments that are not null. Nested blocks are lists of Written."""
-    spelled: dict[str, Origin] = field(default_factory=dict)
+    spelled: dict[str, Origin]
     """Where each argument is named, null or not. Its value may have been set elsewhere."""
 
     def blocks(self, path: str) -> Iterator[Written]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from fractions import Fraction
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 from unicodedata import normalize
 
@@ -212,7 +213,7 @@ class Node:
             return self.hand_down(Node(Reference(data.instance, (*data.path, key)), self.where))
         if isinstance(data, Unknown):
             return self.unknown(self.where)
-        return Node(None, self.where)
+        return null_at(self.where)
 
     def elements(self) -> list[Node] | None:
         """None if the value is unknown or no sequence, and empty if it is null."""
@@ -240,9 +241,10 @@ class Node:
             return self
 
     def copy(self) -> Node:
-        twin = Node.__new__(Node)  # Quicker than copy.copy, which goes through pickling hooks.
-        for name in self.__slots__:
-            setattr(twin, name, getattr(self, name))
+        twin = Node.__new__(Node)  # Far quicker than copy.copy, which goes through pickling hooks.
+        twin.data, twin.where, twin.kind, twin.encoded = self.data, self.where, self.kind, self.encoded
+        twin.refers_to, twin.read_at, twin.chosen, twin.known = self.refers_to, self.read_at, self.chosen, self.known
+        twin.marked, twin.sensitive, twin.size, twin.depth = self.marked, self.sensitive, self.size, self.depth
         return twin
 
     def marked_if(self, sensitive: bool) -> Node:
@@ -280,3 +282,9 @@ class Node:
     def __repr__(self) -> str:
         shown = "(sensitive)" if self.sensitive else repr(self.value)
         return f"Node({shown}, {self.where.file}:{self.where.line})"
+
+
+@lru_cache(maxsize=64)
+def null_at(where: Location) -> Node:
+    """A reader asks one block for many arguments that it lacks."""
+    return Node(None, where)

@@ -28,10 +28,13 @@ def _plain(node: hcl.Node) -> Any:
     data = node.data
     if isinstance(data, hcl.Unknown) or (node.marked and data is not None):
         return unknown_of(node)
-    if isinstance(data, list):
+    if type(data) is list:
         return [_plain(item) for item in data]
-    if isinstance(data, dict):
-        origins = {name: origin(item.where) for name, item in data.items()}
-        values = {name: _plain(item) for name, item in data.items() if item.data is not None}
-        return Written(at=origin(node.where), origins=origins, spelled=origins, values=values)
-    return float(data) if type(data) is Fraction else data
+    if type(data) is not dict:
+        return float(data) if type(data) is Fraction else data
+    origins, values = {}, {}
+    for name, item in data.items():
+        origins[name] = origin(item.where)
+        if item.data is not None:
+            values[name] = _plain(item)
+    return Written(at=origin(node.where), origins=origins, spelled=origins, values=values)

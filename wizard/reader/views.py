@@ -18,7 +18,7 @@ from wizard import hcl
 from wizard.azure import outputs
 from wizard.deployment import Node
 from wizard.deployment.values import Malformed, Origin, Partly, Sensitive, Unknown, Variable, gib
-from wizard.hcl.values import AfterApply, path_text
+from wizard.hcl.values import AfterApply, null_at, path_text
 from wizard.secrets import may_be_misplaced
 from wizard.wording import closest, listing
 
@@ -64,7 +64,7 @@ class Context:
 
 @lru_cache(maxsize=4096)
 def origin(where: hcl.Location) -> Origin:
-    return Origin(file=where.file or None, line=where.line or None)
+    return Origin((), where.file or None, where.line or None)
 
 
 def settle(part: _N, settings: Settings) -> _N:
@@ -113,52 +113,53 @@ def partly(parts: Sequence[str | hcl.Unknown]) -> Partly:
     return Partly(hcl.Template(parts).reason, tuple(pieces))
 
 
-_ABSENT: tuple[object, ...] = (None, [])
-
-
 @cache
 def _routes(path: str, azapi: bool) -> list[list[str]]:
     side = path.split("|")[-1 if azapi else 0]
     return [route.strip().split(".") for route in side.split(",") if route.strip()]
 
 
+def _in_any_case(entries: dict[str, hcl.Node], name: str) -> hcl.Node | None:
+    """Azure takes its property names in any letter case."""
+    name = name.lower()
+    return next((item for key, item in entries.items() if key.lower() == name), None)
+
+
 class View:
-    __slots__ = ("context", "node", "path")
+    __slots__ = ("absent", "context", "node", "path")
 
     def __init__(self, node: hcl.Node, context: Context, path: str = "") -> None:
         self.path = path
         self.node = node
         self.context = context
+        self.absent = (data := node.data) is None or (type(data) is list and not data)
         if node.marked:
             context.links.conceal(node)
 
     def __getitem__(self, path: str) -> View:
-        found = None
-        for route in _routes(path, self.context.azapi):
+        found, azapi = None, self.context.azapi
+        for route in _routes(path, azapi):
             node = self.node
             for step in route:
-                if node.data is None:
+                if (data := node.data) is None:
                     break
-                node = self._step(node, step)
-            if node.data not in _ABSENT:
+                if type(data) is list:
+                    node = node[0]
+                    data = node.data
+                if type(data) is not dict:
+                    odd = data is not None and not isinstance(data, hcl.Unknown)
+                    node = (
+                        hcl.Node(hcl.Unknown("the value is of an unexpected type"), node.where) if odd else node[step]
+                    )
+                elif child := data.get(step) or (azapi and _in_any_case(data, step)):
+                    node = node.hand_down(child)
+                else:
+                    node = null_at(node.where)
+            if (data := node.data) is not None and (type(data) is not list or data):
                 found = node
                 break
             found = found or node
-        return View(found or hcl.Node(None, self.node.where), self.context, f"{self.path}/{path}")
-
-    def _step(self, node: hcl.Node, name: str) -> hcl.Node:
-        if type(data := node.data) is list:
-            node = node[0]
-            data = node.data
-        if type(data) is dict:
-            child = data.get(name)
-            if child is None and self.context.azapi:
-                # Azure takes its property names in any letter case.
-                child = next((item for key, item in data.items() if key.lower() == name.lower()), None)
-            return hcl.Node(None, node.where) if child is None else node.hand_down(child)
-        if data is not None and not isinstance(data, hcl.Unknown):
-            return hcl.Node(hcl.Unknown("the value is of an unexpected type"), node.where)
-        return node[name]
+        return View(found or null_at(self.node.where), self.context, f"{self.path}/{path}")
 
     @property
     def azapi(self) -> bool:
@@ -173,15 +174,11 @@ class View:
         return origin(self.node.where)
 
     @property
-    def absent(self) -> bool:
-        return self.node.data in _ABSENT
-
-    @property
     def unknown(self) -> bool:
         return isinstance(self.node.data, hcl.Unknown)
 
     def holding(self, value: Any) -> Setting:
-        return Setting(value, origin(self.node.where), self.node.data not in _ABSENT)
+        return Setting(value, origin(self.node.where), not self.absent)
 
     def unread(self) -> Setting:
         value = self.links.attribute(self.node) or self.links.composed(self.node) or unknown_of(self.node)
@@ -285,6 +282,8 @@ class View:
         )
 
     def each(self, read: Callable[[View], Any]) -> Setting:
+        if self.absent:
+            return self.holding([])
         items = self.items()
         if not self.azapi and isinstance(self.node.data, str | int):
             return self.holding(self.malformed("…", "a list", "[…]"))
@@ -327,8 +326,11 @@ class View:
         return self.text().map(lambda _: Sensitive("the value is a secret", given=True))
 
     def make(self, kind: type[_N], /, **settings: Setting) -> _N:
-        values: dict[str, Any] = {name: setting.value for name, setting in settings.items()}
-        return kind(at=self.at, origins={name: setting.at for name, setting in settings.items()}, **values)
+        values: dict[str, Any] = {}
+        origins = {}
+        for name, setting in settings.items():
+            values[name], origins[name], _ = setting
+        return kind(at=self.at, origins=origins, **values)
 
 
 def joined(*lists: Setting) -> Setting:

@@ -1,6 +1,6 @@
 """The rules on a deployment, and the loop that applies them."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from wizard.azure import services
@@ -80,18 +80,16 @@ def check(deployment: Deployment, ignore: Collection[str] = ()) -> Checked:
         tests = [(rule_id, test) for rule_id, test in every_test if rule_id not in ignore]
         for subject, owner in _subjects(deployment, kind):
             muted = owner.silenced if owner else ()
-            for rule_id, test in tests:
-                if rule_id in muted:
-                    continue
-                passed_over.clear()
+            for rule_id, test in [item for item in tests if item[0] not in muted] if muted else tests:
                 try:
                     for finding in test(subject, deployment):
                         if rule_id not in silenced.get(finding.resource or "", ()):
                             findings[_signed(finding, rule_id, owner)] = None
-                    for value in passed_over:
-                        if value in unknown_lists:
-                            need(value)
+                    if passed_over:
+                        need(next((value for value in passed_over if value in unknown_lists), None))
+                        passed_over.clear()
                 except NotKnown as reason:
+                    passed_over.clear()
                     name = _name(owner)
                     unchecked.setdefault((name, rule_id), Unchecked(name, str(reason), subject.at, rule_id))
         for part in unknown:
@@ -111,14 +109,12 @@ def _position(at: Origin) -> tuple[str, int]:
     return at.file or "", at.line or 0
 
 
-def _subjects(deployment: Deployment, kind: type[Node]) -> Iterator[tuple[Node, Resource | Written | None]]:
+def _subjects(deployment: Deployment, kind: type[Node]) -> Iterable[tuple[Node, Resource | Written | None]]:
     """With their owners. What exists already is not ours to judge."""
     if kind is Written:
-        yield from ((block, block) for block in deployment.written)
-    for subject in deployment.all(kind):
-        owner = deployment.owners.get(subject)
-        if not (owner and owner.existing):
-            yield subject, owner
+        return zip(deployment.written, deployment.written, strict=True)
+    owners = deployment.owners
+    return [(part, owner) for part in deployment.all(kind) if not ((owner := owners.get(part)) and owner.existing)]
 
 
 def _name(owner: Resource | Written | None) -> str:

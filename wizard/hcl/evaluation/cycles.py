@@ -6,8 +6,7 @@ from graphlib import CycleError, TopologicalSorter
 from wizard.hcl.diagnostics import Problem
 from wizard.hcl.evaluation.calls import ModuleCall
 from wizard.hcl.evaluation.dependencies import Vertex, edges
-from wizard.hcl.evaluation.module import Declaration, key_of, spelled
-from wizard.hcl.syntax.tree import references
+from wizard.hcl.evaluation.module import Declaration, named_in, spelled
 
 _MOST_REPORTED = 5
 _MOST_NAMED = 6
@@ -47,7 +46,7 @@ def _graph(root: ModuleCall) -> dict[Vertex, list[Vertex]]:
 def _uses_itself(vertex: Vertex) -> bool:
     body = _declaration(vertex).block.body
     own = body._replace(blocks=[block for block in body.blocks if block.type not in _MAY_NAME_ITSELF])
-    return any(key_of(path) == vertex[1] for path in references(own))
+    return any(key == vertex[1] for key, _ in named_in(own))
 
 
 def _declaration(vertex: Vertex) -> Declaration:

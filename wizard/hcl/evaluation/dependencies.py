@@ -3,8 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from wizard.hcl.evaluation.calls import ModuleCall
-from wizard.hcl.evaluation.module import Key, key_of
-from wizard.hcl.syntax.tree import references
+from wizard.hcl.evaluation.module import Key, Named, named_in
 
 Vertex = tuple[ModuleCall, Key]
 
@@ -62,14 +61,13 @@ def edges(vertex: Vertex) -> Iterator[Vertex]:
             arguments = call.parent.module.declarations["module", call.name].block.body.attributes
             names = ("count", "for_each", "depends_on") if key == _START else key[1:]
             yield call.parent, _START
-            yield from _named_in(references([arguments.get(name) for name in names]), call.parent)
+            yield from _vertices(named_in([arguments.get(name) for name in names]), call.parent)
     elif key in declarations:
-        yield from _named_in(call.module.references[key], call)
+        yield from _vertices(call.module.references[key], call)
 
 
-def _named_in(paths: Iterable[list[str | int]], call: ModuleCall) -> Iterator[Vertex]:
-    for path in paths:
-        key = key_of(path)
+def _vertices(named: Iterable[Named], call: ModuleCall) -> Iterator[Vertex]:
+    for key, path in named:
         if key not in call.module.declarations:
             continue
         if key[0] == "module" and (inner := call.children.get(key[1])):

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
 # How a reference spells a declaration: ("var", "x"), ("data", "type", "x"), ("resource", "type", "x").
 Key = tuple[str, ...]
+# The path of a reference, after the declaration that it would name.
+Named = tuple[Key, list[str | int]]
 
 _PREFIXES_AND_LABELS = {
     "resource": ("resource", 2),
@@ -81,6 +83,10 @@ def key_of(path: list[str | int]) -> Key:
     return ("resource", *map(str, path[:2]))
 
 
+def named_in(syntax: object) -> list[Named]:
+    return [(key_of(path), path) for path in references(syntax)]
+
+
 def spelled(key: Key) -> str:
     return ".".join(key[1:] if key[0] == "resource" else key)
 
@@ -108,9 +114,9 @@ class Module:
         return uses_in(self)
 
     @cached_property
-    def references(self) -> dict[Key, list[list[str | int]]]:
-        """The paths that each declaration names."""
-        return {key: list(references(item.block.body)) for key, item in self.declarations.items()}
+    def references(self) -> dict[Key, list[Named]]:
+        """What each declaration names."""
+        return {key: named_in(item.block.body) for key, item in self.declarations.items()}
 
     def _read(self, sources: Sources, file: str, overrides: bool) -> None:
         document = None

@@ -42,7 +42,7 @@ def undeclared(module: Module) -> Iterator[Problem]:
     doubtful = (
         item
         for key, item in module.declarations.items()
-        if any(key_of(path) not in module.declarations for path in module.references[key])
+        if any(name not in module.declarations for name, _ in module.references[key])
     )
     for declaration in (*doubtful, *module.providers):
         for key, where in _used_by(declaration):

@@ -60,8 +60,8 @@ class State(BaseModel):
     values: StateValues = StateValues()
 
 
-class Expression(BaseModel):
-    references: list[str] = Field(default_factory=list)
+class Expression(BaseModel, frozen=True):
+    references: tuple[str, ...] = ()
 
 
 class Configured(BaseModel):
@@ -69,8 +69,8 @@ class Configured(BaseModel):
 
     # A plain default would be deep-copied for each resource.
     expressions: dict[str, Any] = Field(default_factory=dict)
-    count_expression: Expression = Field(default_factory=Expression)
-    for_each_expression: Expression = Field(default_factory=Expression)
+    count_expression: Expression = Expression()
+    for_each_expression: Expression = Expression()
     depends_on: list[str] = Field(default_factory=list)
 
 

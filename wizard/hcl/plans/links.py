@@ -49,6 +49,7 @@ def _words(name: str) -> tuple[str, ...]:
     return tuple(re.sub(r"(?<=ss)es$|(?<![su])s$", "", word.lower().replace("ies", "y")) for word in words)
 
 
+@cache
 def _name_of(path: Path) -> str:
     """The last name in a path, with the one before it if that is only `id`."""
     names = [step for step in path if isinstance(step, str) and step not in ("body", "properties")]
@@ -57,17 +58,22 @@ def _name_of(path: Path) -> str:
 
 
 def _described(source: Source) -> str:
-    last = next((step for step in reversed(source.path) if isinstance(step, str)), "")
-    return " ".join((*_words(source.instance.kind.rpartition("/")[2]), *_words(last)))
+    return _attribute_words(source.instance.kind, source.path)
 
 
-def _fit(wanted: str, source: Source) -> int:
+@cache
+def _attribute_words(kind: str, path: Path) -> str:
+    last = next((step for step in reversed(path) if isinstance(step, str)), "")
+    return " ".join((*_words(kind.rpartition("/")[2]), *_words(last)))
+
+
+@cache
+def _fit(wanted: str, offered: str, is_id: bool) -> int:
     """How many last words the names share. `id` alone says nothing."""
-    offered = _described(source)
     if wanted in _ALSO_NAMED:
         return int(offered.endswith(_ALSO_NAMED[wanted]))
     if wanted.endswith(_ANY_ID):
-        return int(source.path == ("id",) and ("link" not in wanted or not offered.endswith("subnet id")))
+        return int(is_id and ("link" not in wanted or not offered.endswith("subnet id")))
     words, others = wanted.split(), offered.split()
     if others[-1:] == ["id"] != words[-1:]:
         words.append("id")
@@ -75,12 +81,15 @@ def _fit(wanted: str, source: Source) -> int:
     return shared - (words[-1:] == ["id"]) if shared else 0
 
 
+@cache
+def _is_telling(resource_type: str, path: Path) -> bool:
+    distinctive = _REPORTED.fullmatch(str(path[-1])) and (path[-1] != "id" or len(path) == 1)
+    return bool(distinctive) or outputs.is_credential(resource_type, path)
+
+
 def _reported(instance: PlannedInstance) -> Iterator[tuple[Path, object]]:
     """With its value, which is None if it is not known yet."""
-    for path, value in instance.computed():
-        telling = _REPORTED.fullmatch(str(path[-1])) and (path[-1] != "id" or len(path) == 1)
-        if telling or outputs.is_credential(instance.type, path):
-            yield path, value
+    yield from ((path, value) for path, value in instance.computed() if _is_telling(instance.type, path))
     if instance.is_unknown(("output",)) and (name := _AZAPI_OUTPUTS.get(instance.kind.rpartition("/")[2].lower())):
         yield ("output", "properties", name), None
 
@@ -170,6 +179,6 @@ def _is_link(wanted: str, path: Path) -> bool:
 
 
 def _best(wanted: str, sources: list[Source]) -> list[Source]:
-    fits = [_fit(wanted, source) for source in sources]
+    fits = [_fit(wanted, _described(source), source.path == ("id",)) for source in sources]
     best = max(fits, default=0)
     return [source for source, fit in zip(sources, fits, strict=True) if fit == best > 0]

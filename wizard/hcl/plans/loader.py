@@ -31,9 +31,10 @@ class PlannedInstance(Instance):
         self.certain = True
         self.exists = "create" not in item.change.actions and item.change.actions != ["read"]
         self.module, own = plan.root.descend(item.address)
-        self.key = own.removeprefix(keyless(own))
-        self.configured = self.module.resources.get(keyless(own)) or ConfiguredResource(address=own)
-        self.module.instances.setdefault(keyless(own), []).append(self)
+        block = keyless(own)
+        self.key = own.removeprefix(block)
+        self.configured = self.module.resources.get(block) or ConfiguredResource(address=own)
+        self.module.instances.setdefault(block, []).append(self)
         self._written = plan.written.get(keyless(item.address))
         self.where = self._written.where if self._written else plan.where
         self._twin = plan.written_exactly.get(item.address) if "sensitive_body" in self.configured.expressions else None
@@ -102,7 +103,7 @@ class PlannedInstance(Instance):
         while scope and block:
             references = references_in(block.expressions)
             references += [*block.count_expression.references, *block.for_each_expression.references]
-            found += [scope.trace(listed, block, "", order=True) for listed in (references, block.depends_on)]
+            found += [scope.trace(listed, block, "", order=True) for listed in (references, block.depends_on) if listed]
             block, scope = scope.call, scope.parent
         return found
 
@@ -120,8 +121,10 @@ class PlannedInstance(Instance):
 
     def computed(self) -> Iterator[tuple[Path, Any]]:
         """The single values that Azure reports. Those that are not known yet are None."""
-        own = [name for name in self.planned.filled() if not isinstance(self.configured.expressions.get(name), dict)]
-        pending: list[tuple[Path, Planned]] = [((name,), self.planned(name)) for name in own]
+        written, filled = self.configured.expressions, self.planned.filled()
+        pending: list[tuple[Path, Planned]] = [
+            ((name,), part) for name, part in filled.items() if not isinstance(written.get(name), dict)
+        ]
         while pending:
             path, planned = pending.pop()
             if planned.unknown is True:
@@ -200,6 +203,7 @@ class PlannedConfiguration(Configuration):
         sensitive = {key for key, variable in module.variables.items() if variable.sensitive}
         given = [item.value for key, item in document.variables.items() if key in sensitive]
         self.secrets = set(_texts([*given, *_sensitive_defaults(module)]))
+        self._unmistakable = [secret for secret in self.secrets if len(secret) >= _UNMISTAKABLE]
         self._planned = [PlannedInstance(self, item) for item in _remaining(document)]
         self.by_address = {item.address: item for item in self._planned}
         self.links = PlanLinks(self._planned)
@@ -220,7 +224,7 @@ class PlannedConfiguration(Configuration):
         return self
 
     def holds_secret(self, text: str) -> bool:
-        return text in self.secrets or any(len(secret) >= _UNMISTAKABLE and secret in text for secret in self.secrets)
+        return text in self.secrets or any(map(text.__contains__, self._unmistakable))
 
     def names_of(self, resource_type: str) -> set[str]:
         if resource_type not in self._names:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -15,7 +15,6 @@ if TYPE_CHECKING:
 Path = tuple[str | int, ...]
 _KEY = r'\[(?:[0-9]{1,9}|"(?:[^"\\]|\\.)*")\]'
 _STEP = re.compile(rf"{_KEY}|[^.\[]+")
-_INDEX = re.compile(r"\[[0-9]+\]")
 _CALL = re.compile(rf"module\.([^.\[]+)({_KEY})?\.")
 
 
@@ -86,10 +85,10 @@ class PlannedModule:
             yield from (instance for group in scope.instances.values() for instance in group)
             pending += [child for group in scope._children.values() for child in group.values()]
 
-    def trace(self, references: Iterable[str], block: Configured, key: str, *, order: bool = False) -> Traced:
+    def trace(self, references: Sequence[str], block: Configured, key: str, *, order: bool = False) -> Traced:
         """`block` and `key` give `each` its meaning. For `order`, whatever must come first counts."""
         tracer = _Tracer(order)
-        tracer.follow(self, list(references), block, key)
+        tracer.follow(self, references, block, key)
         while tracer.pending:
             tracer.step(*tracer.pending.pop(0))
         return Traced(list(tracer.sources), tracer.opaque)
@@ -110,9 +109,11 @@ class _Tracer:
         self._order = order
         self._followed: set[tuple[PlannedModule, str, str | None]] = set()
 
-    def follow(self, scope: PlannedModule, references: list[str], block: Configured, key: str, rest: str = "") -> None:
+    def follow(
+        self, scope: PlannedModule, references: Sequence[str], block: Configured, key: str, rest: str = ""
+    ) -> None:
         # `a[count.index].id` is listed as `a` and `count.index`.
-        same_key = key if rest or {"count.index", "each.key"} & set(references) else None
+        same_key = key if rest or "count.index" in references or "each.key" in references else None
         for before, text in pairwise(["", *references]):
             # Each reference is followed by its own beginnings.
             if not before.startswith((f"{text}.", f"{text}[")) and (scope, text + rest, same_key) not in self._followed:
@@ -151,8 +152,9 @@ class _Tracer:
         given, rest = _key_in(rest)
         instances = scope.instances.get(address, [])
         meant = [] if self._order else [item for item in instances if item.key == (given or same_key)]
-        path = tuple([int(step[1:-1]) if _INDEX.fullmatch(step) else step.strip('["]') for step in rest])
-        self.sources.update((Source(instance, path), None) for instance in meant or instances)
+        path = tuple([int(step[1:-1]) if step[0] == "[" and step[1] != '"' else step.strip('["]') for step in rest])
+        for instance in meant or instances:
+            self.sources[Source(instance, path)] = None
 
 
 def _key_in(steps: list[str]) -> tuple[str | None, list[str]]:

@@ -54,13 +54,16 @@ class Planned(NamedTuple):
             return list(range(len(self.value)))
         return list({**self.value, **(self.unknown if isinstance(self.unknown, dict) else {})})
 
-    def filled(self) -> list[Any]:
-        """The steps that hold a value or will. A plan lists every argument that a block could have."""
-        value, unknown = self.value, self.unknown
-        if unknown is True:
-            return self.steps()
+    def filled(self) -> dict[str, Planned]:
+        """The arguments that hold a value or will. A plan lists every one that a block could have."""
+        value, unknown, sensitive = self
         later = unknown if isinstance(unknown, dict) else {}
-        return [key for key in self.steps() if value.get(key) not in (None, []) or later.get(key) is True]
+        hidden = sensitive if isinstance(sensitive, dict) else {}
+        return {
+            key: Planned(item, unknown is True or later.get(key), sensitive is True or hidden.get(key))
+            for key, item in (value | dict.fromkeys(later) | value).items()
+            if item or (item is not None and type(item) is not list) or unknown is True or later.get(key) is True
+        }
 
     @property
     def is_blocks(self) -> bool:
@@ -78,7 +81,7 @@ def _is_expression(written: Any) -> bool:
 
 
 def _constant(written: Any) -> bool:
-    return _is_expression(written) and "constant_value" in written
+    return isinstance(written, dict) and "constant_value" in written and written.keys() <= _EXPRESSION_KEYS
 
 
 class BodyReader:
@@ -91,23 +94,22 @@ class BodyReader:
         """`written` is None for a dynamic block."""
         entries = {}
         places = {} if path else self._instance.argument_places
-        for name in planned.filled():
-            part, expression = planned(name), written.get(name) if written else None
-            if expression is None and (written is not None or (name == "revision_suffix" and part.unknown)):
-                part = self._dynamic(name, part, path)
-            if part.value in (None, []) and part.unknown is not True:
+        for name, given in planned.filled().items():
+            expression = written.get(name) if written else None
+            unwritten = expression is None and (written is not None or (name == "revision_suffix" and given.unknown))
+            if not (part := self._dynamic(name, given, path) if unwritten else given):
                 continue
-            place = places.get(name, where)
-            if (node := self._argument(part, expression, (*path, name), place)).data not in (None, []):
+            node = self._argument(part, expression, (*path, name), places.get(name, where))
+            if node.data is not None and (type(node.data) is not list or node.data):
                 entries[name] = node
         return Node(entries, where)
 
-    def _dynamic(self, name: str, planned: Planned, path: Path) -> Planned:
+    def _dynamic(self, name: str, planned: Planned, path: Path) -> Planned | None:
         """What may come from dynamic blocks, of a value that the configuration does not show."""
         if planned.unknown is True and (_NEVER_COMPUTED.fullmatch(name) or (path and name == "authentication")):
             return planned
         if not planned.is_blocks or name in _READ_BACK:
-            return Planned(None)
+            return None
         if path or name not in _MIRRORED:
             return planned
         apart = self._plan.names_of(_MIRRORED[name])
@@ -116,13 +118,13 @@ class BodyReader:
             for n, item in enumerate(planned.value)
             if str(item.get("name", item.get("object_id"))) not in apart
         ]
-        return Planned(*map(list, zip(*own, strict=True))) if own else Planned(None)
+        return Planned(*map(list, zip(*own, strict=True))) if own else None
 
     def _argument(self, planned: Planned, written: Any, path: Path, where: Location) -> Node:
-        if planned.is_blocks and not _is_expression(written):
-            return self._blocks(planned, written if isinstance(written, list) else [], path, where)
         if _constant(written):
             return self._value(planned, None, path, where)
+        if planned.is_blocks and not _is_expression(written):
+            return self._blocks(planned, written if isinstance(written, list) else [], path, where)
         traced = OPAQUE if written is None else self._instance.trace(references_in(written))
         return self._value(planned, traced, path, where, alone=True)
 
@@ -171,7 +173,9 @@ class BodyReader:
         if traced and (reference := self._plan.links.known(text, self._instance)):
             return Node(reference, where)
         node = Node(text.encode(errors="replace").decode(), where)
-        sources = traced.sources if traced else []
+        if not traced:
+            return node
+        sources = traced.sources
         if len(same := {instance for instance, path in sources if instance.at(path or ("name",)).value == text}) == 1:
             node.refers_to = same.pop()
         return node

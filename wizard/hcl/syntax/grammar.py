@@ -16,7 +16,7 @@ _UNARY, _REPEATED_UNARY = "(MINUS | NOT) expr_term", "(MINUS | NOT) unary_expr"
 # The rules below this one are for expressions. The library lets them run on past a line's end, which Terraform allows
 # only within brackets, where our scanner drops the break. Those optional breaks also make up most of the parser.
 _LINE_BREAK_RULE, _LINE_BREAK = "\nnew_line_or_comment:", " new_line_or_comment?"
-# Most lines open a block, or set an argument to plain text, a number or a name. Our scanner makes each one token.
+# Our scanner makes one token of a line that opens a block, and of a run of lines that set arguments to plain values.
 _ARGUMENT, _BLOCK = "_attribute_name EQ expression", "new_line_or_comment? LBRACE body RBRACE"
 
 
@@ -49,7 +49,7 @@ def patched(text: str) -> str:
                 f"The grammar of the installed python-hcl2 no longer has the rule {rule!r}, which aca-wizard patches. "
                 "Install the version that aca-wizard requires."
             )
-    text = "%declare PLAIN_ARGUMENT PLAIN_BLOCK\n" + text.replace(_ARGUMENT, f"{_ARGUMENT} | PLAIN_ARGUMENT")
+    text = "%declare PLAIN_ARGUMENTS PLAIN_BLOCK\n" + text.replace(_ARGUMENT, f"{_ARGUMENT} | PLAIN_ARGUMENTS")
     text = text.replace(_BLOCK, f"{_BLOCK} | PLAIN_BLOCK body RBRACE")
     structure, rule, expressions = text.replace(_UNARY, _REPEATED_UNARY).partition(_LINE_BREAK_RULE)
     return structure + rule + expressions.replace(_LINE_BREAK, "")

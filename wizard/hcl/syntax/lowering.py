@@ -48,7 +48,7 @@ def _is_ellipsis(branch: Branch) -> bool:
 
 
 def _plain(value: str, line: int) -> Expression:
-    """The value of a PLAIN_ARGUMENT."""
+    """The value of one of PLAIN_ARGUMENTS."""
     if value[0] == '"':
         return Constant(line, value[1:-1])
     if value.isdecimal():
@@ -70,18 +70,19 @@ class Lowering:
         for item in _subtrees(tree):
             if item.data == "block":
                 body.blocks.append(self._block(item))
-                continue
-            line = _line(item)
-            if len(item.children) == 1:
-                name, _, value = _word(item).partition("=")
-                expression = _plain(value, line)
+            elif len(item.children) > 1:
+                self._set(body, _word(item.children[0]), _line(item), self._expression(item.children[2]))
             else:
-                name, expression = _word(item.children[0]), self._expression(item.children[2])
-            if first := body.attributes.get(name):
-                self.repeated_attributes.append((line, f'"{name}" is already set on line {first.line}'))
-                line, expression = first.line, syntax.Unreadable(line, f'"{name}" is set twice')
-            body.attributes[name] = syntax.Attribute(line, expression)
+                for line, text in enumerate(_word(item).splitlines(), _line(item)):
+                    name, _, value = text.partition("=")
+                    self._set(body, name.strip(), line, _plain(value.strip(), line))
         return body
+
+    def _set(self, body: syntax.Body, name: str, line: int, expression: Expression) -> None:
+        if first := body.attributes.get(name):
+            self.repeated_attributes.append((line, f'"{name}" is already set on line {first.line}'))
+            line, expression = first.line, syntax.Unreadable(line, f'"{name}" is set twice')
+        body.attributes[name] = syntax.Attribute(line, expression)
 
     def _block(self, tree: Branch) -> syntax.Block:
         *words, body = _subtrees(tree)

@@ -119,6 +119,6 @@ def _unexpected(lexeme: Lexeme, lexemes: list[Lexeme], expected: Collection[str]
 def _describe(lexeme: Lexeme) -> str:
     if lexeme.kind == "STRING_CHARS":
         return "text"
-    if lexeme.kind in ("PLAIN_ARGUMENT", "PLAIN_BLOCK"):
-        return repr(lexeme.text.replace("=", " ").partition(" ")[0][:40])
+    if lexeme.kind in ("PLAIN_ARGUMENTS", "PLAIN_BLOCK"):
+        return repr(lexeme.text.replace("=", " ").split()[0][:40])
     return "end of line" if lexeme.text == "\n" else repr(lexeme.text[:40])

@@ -23,18 +23,21 @@ _CODE = re.compile(
     )""",
     re.VERBOSE,
 )
-_PLAIN_LINE = re.compile(
-    r"""[ \t]*([A-Za-z_][\w-]*)(?:
-      [ \t]*=[ \t]*(
+# Most lines open or close a block, or set an argument to plain text, a number or a name.
+_PLAIN_LINES = re.compile(
+    r"""(\n*)(?:
+      ((?:[ \t]*[A-Za-z_][\w-]*[ \t]*=[ \t]*(?:
           "[ !\#&-\[\]-~]*"  # Printable, without a quote, an escape or a template.
         | \d{1,9}
         | (?!(?:true|false|null)\.)[A-Za-z_][\w-]*(?:\.[A-Za-z_][\w-]*)*
-      )
-    | ((?:\ "[\w-]+"){0,2})\ \{
-    )[ \t]*\n""",
+      )[ \t]*\n){1,100})
+    | [ \t]*([A-Za-z_][\w-]*(?:\ "[\w-]+"){0,2})\ \{[ \t]*\n
+    | [ \t]*(\})\n
+    |
+    )""",
     re.VERBOSE | re.ASCII,
 )
-_ENDS_LINE = ("NL_OR_COMMENT", "PLAIN_ARGUMENT", "PLAIN_BLOCK")
+_ENDS_LINE = ("NL_OR_COMMENT", "PLAIN_ARGUMENTS", "PLAIN_BLOCK")
 # These two always match, so they never backtrack. Possessive groups would be misread by Python before 3.11.5.
 _QUOTED_TEXT = re.compile(r'(?:[^"\\$%\n]+|\\.|\$\$\{|%%\{|[$%](?!\{))*')
 _HEREDOC_TEXT = re.compile(r"(?:[^$%\n]+|\$\$\{|%%\{|[$%](?!\{))*\n?")
@@ -96,7 +99,7 @@ class Scanner:
                 self._quoted(frame)
             elif frame.kind == "heredoc":
                 self._heredoc_line(frame)
-            elif frame.kind != "block" or not self._plain_line():
+            elif frame.kind != "block" or not self._plain_lines(frame):
                 self._code(frame)
             if len(self.lexemes) > MAX_FILE_TOKENS:
                 raise TooComplexError(self.line, str(LimitMet(MAX_FILE_TOKENS, "tokens in a file")))
@@ -115,19 +118,25 @@ class Scanner:
             raise TooComplexError(self.line, str(LimitMet(MAX_NESTING, "levels of nesting")))
         self.frames.append(_Frame(kind, closer, self.line))
 
-    def _plain_line(self) -> bool:
-        found = self.lexemes[-1].kind in _ENDS_LINE and _PLAIN_LINE.match(self.text, self.position)
-        if not found:
+    def _plain_lines(self, frame: _Frame) -> bool:
+        if self.lexemes[-1].kind not in _ENDS_LINE:
             return False
-        name, value, labels = found.groups()
-        if value:
-            self._emit("PLAIN_ARGUMENT", f"{name}={value}")
-        else:
-            self._emit("PLAIN_BLOCK", name + labels.replace('"', ""))
-            self._open("block", "}")
+        found = _PLAIN_LINES.match(self.text, self.position)
+        assert found
+        blank, arguments, opened, closed = found.groups()
         self.position = found.end()
-        self.line += 1
-        return True
+        self.line += len(blank)
+        if arguments:
+            self._emit("PLAIN_ARGUMENTS", arguments)
+            self.line += arguments.count("\n")
+        elif opened:
+            self._emit("PLAIN_BLOCK", opened.replace('"', ""))
+            self._open("block", "}")
+            self.line += 1
+        elif closed:
+            self._close(frame, closed)
+            self._newline(self.frames[-1])
+        return bool(found[0])
 
     def _code(self, frame: _Frame) -> None:
         match = _CODE.match(self.text, self.position)
