@@ -12,7 +12,6 @@ from wizard.azure.limits import MOUNTED_BYTES
 from wizard.compose import roles
 from wizard.compose.files import WIDEN, Files, is_file, is_folder, path_from
 from wizard.compose.forms import Mount
-from wizard.compose.notes import Notes
 from wizard.compose.service import Service, SettingsFile
 from wizard.compose.text import Place, Text, Tree, tree_in
 from wizard.project.mounted_files import fault_of
@@ -43,8 +42,8 @@ _COPY_IT = "Build an image that copies it in, and name that under build."
 
 
 class Binds:
-    def __init__(self, files: Files, top: Tree, notes: Notes) -> None:
-        self.files, self.top, self.notes = files, top, notes
+    def __init__(self, files: Files, top: Tree) -> None:
+        self.files, self.top = files, top
         self._lines: dict[Path, list[Text]] = {}
 
     def sort(self, service: Service) -> None:
@@ -60,7 +59,8 @@ class Binds:
                 self._file(service, Mount(name.at, "bind", "", str(target)), file)
             else:
                 fix = f"Save it as a file, and add that to the files of {service.name}."
-                self._stop(service, name.at, f"The config {name} is no file, so nothing is mounted at {target}.", fix)
+                problem = f"The config {name} is no file, so nothing is mounted at {target}."
+                service.obstacle(name.at, problem, fix, "files")
         service.files = list({file.target: file for file in service.files}.values())
         for path in dict.fromkeys([*(file.source for file in service.files), *self._built_in(service)]):
             service.routes += self.lines(path)
@@ -87,22 +87,17 @@ class Binds:
         for source, target in service.dockerfile.copies if service.software.role == "proxy" else ():
             if service.context and _SETTINGS.search(target) and self.files.holds(path := service.context / source):
                 found = islice(walk(path), MOST_FILES) if is_folder(path) else [path]
-                yield from (file for file in found if self.files.holds(file) and not fault_of(file))
-
-    def _stop(self, service: Service, at: Place, problem: str, fix: str, until: str = "files") -> None:
-        self.notes.obstacle(at, problem, fix, service.name, until)
+                yield from filter(self.files.holds_text, found)
 
     def _bind(self, service: Service, mount: Mount) -> None:
         source, target = mount.source.rstrip("/") or mount.source, mount.target
         if _CLOCK.fullmatch(source):
             message = f"{target} is the image's own, and the clock is in UTC."
-            return self.notes.add("left out", mount.at, message, "For another time zone, set TZ.", service.name)
+            return service.note("left out", mount.at, message, "For another time zone, set TZ.")
         if roles.DOCKER_SOCKET in source or _MACHINE.fullmatch(source):
             what = "the Docker socket" if roles.DOCKER_SOCKET in source else f"the machine's {source}"
             fix = "Remove this service, or turn off what it does with that."
-            return self._stop(
-                service, mount.at, f"{service.name} mounts {what}, and Azure gives no access to it.", fix, ""
-            )
+            return service.obstacle(mount.at, f"{service.name} mounts {what}, and Azure gives no access to it.", fix)
         # An empty source comes from a variable that is not set, which mostly names a folder for data.
         path = path_from(mount.folder, Text(re.sub(r"^/(?=\.)", "", source) or "/unset", mount.at))
         inside = self.files.holds(path)
@@ -112,9 +107,9 @@ class Binds:
             )
             if elsewhere and service.built and f"{target}/" in " ".join(service.words):
                 problem = f"The command of {service.name} names {target}, and its image has the code in another folder."
-                return self._stop(service, mount.at, problem, "Name the image's own path there.", "args")
+                return service.obstacle(mount.at, problem, "Name the image's own path there.", "args")
             message = f"Nothing is mounted at {target}: the image has its own copy."
-            return self.notes.add("left out", mount.at, message, "Build the image again after a change.", service.name)
+            return service.note("left out", mount.at, message, "Build the image again after a change.")
         if is_file(path) if inside and os.path.lexists(path) else _FILE_NAME.fullmatch(posixpath.basename(target)):
             return self._file(service, mount, path)
         is_source = (
@@ -125,7 +120,8 @@ class Binds:
         if self.files.folder.is_relative_to(path) or path == service.context or is_source:
             return self._code(service, mount)
         if not inside and mount.source.startswith(".") and not self._is_data(path, target):
-            return self._stop(service, mount.at, f"What is mounted at {target} is outside the project's folder.", WIDEN)
+            problem = f"What is mounted at {target} is outside the project's folder."
+            return service.obstacle(mount.at, problem, WIDEN, "files")
         return self._folder(service, mount, path, list(islice(walk(path), 10 * MOST_FILES)) if inside else [])
 
     def _folder(self, service: Service, mount: Mount, path: Path, held: list[Path]) -> None:
@@ -139,24 +135,17 @@ class Binds:
             self._share(service, mount, path)
             if held:
                 message = f"The share at {target} starts without the files that are in {name} now."
-                self.notes.add(
-                    "warning", mount.at, message, "Upload them with az storage file upload-batch.", service.name
-                )
+                service.note("warning", mount.at, message, "Upload them with az storage file upload-batch.")
             elif mount.read_only or (service.software.role == "proxy" and target.startswith("/etc/")):
                 problem = f"{service.name} reads {target}, and the project has no files for it."
-                self._stop(service, mount.at, problem, "Add them to its files, or upload them to the share.")
+                service.obstacle(mount.at, problem, "Add them to its files, or upload them to the share.", "files")
         elif is_code:
             self._code(service, mount)
-        elif len(held) > MOST_FILES or not all(self.files.holds(file) and not fault_of(file) for file in held):
+        elif len(held) > MOST_FILES or not all(map(self.files.holds_text, held)):
             self._share(service, mount, path)
             problem = f"{name} holds binary, large or many files, and its share at {target} starts empty."
-            self._stop(
-                service,
-                mount.at,
-                problem,
-                "Upload them with az storage file upload-batch, or copy them into the image.",
-                "volumes",
-            )
+            fix = "Upload them with az storage file upload-batch, or copy them into the image."
+            service.obstacle(mount.at, problem, fix, "volumes")
         else:
             targets = {f"{target}/{file.relative_to(path).as_posix()}": file for file in held}
             for place, file in _hiding_the_default(targets, target).items():
@@ -173,28 +162,27 @@ class Binds:
         at, target = mount.at, mount.target
         if _DATABASE_FILE.fullmatch(path.name):
             problem = f"{target} is a database in a file of its own, and only a whole folder can be kept."
-            self._stop(
-                service, at, problem, "Move it into a folder, and mount a volume of kind files there.", "volumes"
-            )
+            service.obstacle(at, problem, "Move it into a folder, and mount a volume of kind files there.", "volumes")
         elif not self.files.holds(path):
-            self._stop(service, at, f"The file that is mounted at {target} is outside the project's folder.", WIDEN)
+            problem = f"The file that is mounted at {target} is outside the project's folder."
+            service.obstacle(at, problem, WIDEN, "files")
         elif fault := fault_of(path):
-            self._stop(service, at, f"{self.files.name(path)}, for {target}, {fault.predicate}.", fault.remedy)
+            service.obstacle(at, f"{self.files.name(path)}, for {target}, {fault.predicate}.", fault.remedy, "files")
         elif sum(file.stat().st_size for file in (path, *(item.source for item in service.files))) > MOUNTED_BYTES:
             problem = f"The files of {service.name} are over the limit of {MOUNTED_BYTES // 1024} KiB together."
-            self._stop(service, service.at("volumes"), problem, _COPY_IT)
+            service.obstacle(service.at("volumes"), problem, _COPY_IT, "files")
         else:
             service.files.append(SettingsFile(at, path, target))
 
     def _code(self, service: Service, mount: Mount) -> None:
         if service.built and not service.dockerfile.base:
             message = f"Nothing is mounted at {mount.target}, and the Dockerfile was not read."
-            self.notes.add("left out", mount.at, message, "Make sure that it copies the code.", service.name)
+            service.note("left out", mount.at, message, "Make sure that it copies the code.")
             return
         problem = f"The code of {service.name} is only in the bind mount at {mount.target}, and its image has no copy."
         fix = f"Add COPY for it to the Dockerfile of {service.name}." if service.built else _COPY_IT
         fix = for_production(service, self.files) or fix
-        self._stop(service, mount.at, problem, fix, "build" if service.built else "image")
+        service.obstacle(mount.at, problem, fix, "build" if service.built else "image")
 
     def _is_data(self, path: Path, target: str) -> bool:
         is_root = self.files.folder.is_relative_to(path)

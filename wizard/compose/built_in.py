@@ -8,10 +8,8 @@ from pathlib import Path
 
 from wizard.compose.binds import Binds, walk
 from wizard.compose.files import Files, is_file
-from wizard.compose.notes import Notes
 from wizard.compose.service import Service
 from wizard.compose.text import Place, Text
-from wizard.project.mounted_files import fault_of
 
 _MANIFESTS = (
     "package.json",
@@ -41,22 +39,23 @@ def start_lines(service: Service, binds: Binds) -> list[Text]:
     # A start script often only calls others.
     for _ in range(2):
         for path in _scripts(service, set(_SCRIPT.findall(" ".join([line, *lines])[:20_000]))):
-            if path not in read and binds.files.holds(path) and not fault_of(path):
+            if path not in read and binds.files.holds_text(path):
                 lines += binds.lines(path)
             read.add(path)
     return lines
 
 
 def _scripts(service: Service, names: set[str]) -> Iterator[Path]:
+    if not service.context or not names:
+        return
     # A base image may copy the context by itself.
-    for source in (*(copy.source for copy in service.dockerfile.copies), ".") if service.context and names else ():
-        assert service.context
+    for source in (*(copy.source for copy in service.dockerfile.copies), "."):
         path = service.context / source
         yield from [path] if path.name in names else []
         yield from (path / folder / name for folder in (".", "bin", "docker", "scripts") for name in sorted(names))
 
 
-def take_env_file(service: Service, started: list[Text], files: Files, notes: Notes) -> None:
+def take_env_file(service: Service, files: Files) -> None:
     """The build leaves .env out, so that its passwords reach no registry. Code that loads it gets its variables."""
     context = service.context
     if not context or not files.holds(path := context / ".env") or not is_file(path):
@@ -70,32 +69,25 @@ def take_env_file(service: Service, started: list[Text], files: Files, notes: No
     name, at = files.name(path), copies[0].at if copies else mounted[0].at
     start = f"{name} is kept out of the image of {service.name}"
     reader: Place | None
-    if by_name := next((text for text in (*copies, *started, *service.words) if _NAMES_ENV.search(text)), None):
+    if by_name := next((text for text in (*copies, *service.started, *service.words) if _NAMES_ENV.search(text)), None):
         reader, fix = by_name.at, "Remove that from this line, or add the file to its files."
-        notes.obstacle(by_name.at, f"{start}, but this line needs it there.", fix, service.name, "files")
+        service.obstacle(by_name.at, f"{start}, but this line needs it there.", fix, "files")
     else:
         reader = mention(_READS_ENV, context, files)
     given = files.variables(path, {}) if reader else {}
-    if reader and (
-        added := {key: value for key, value in given.items() if value is not None and key not in service.env}
-    ):
+    added = {key: value for key, value in given.items() if value is not None and key not in service.env}
+    if reader and added:
         service.env = added | service.env
         if not by_name:
             problem = f"{start}, and its code seems to read it from there. It gets its variables from Azure instead."
-            notes.obstacle(reader, problem, "Check that the code starts without the file.", service.name)
+            service.obstacle(reader, problem, "Check that the code starts without the file.")
     elif not by_name:
-        notes.add(
-            "left out",
-            at,
-            f"{start}, as it may hold passwords.",
-            "The app gets its variables from Azure.",
-            service.name,
-        )
+        service.note("left out", at, f"{start}, as it may hold passwords.", "The app gets its variables from Azure.")
 
 
 def _is_ignored(context: Path, files: Files) -> bool:
     path = context / ".dockerignore"
-    lines = path.read_text("utf-8-sig").split() if files.holds(path) and not fault_of(path) else []
+    lines = path.read_text("utf-8-sig").split() if files.holds_text(path) else []
     return any(fnmatchcase(".env", line.removeprefix("**/").lstrip("/")) for line in lines) and "!.env" not in lines
 
 
@@ -104,7 +96,7 @@ def mention(pattern: re.Pattern[str], context: Path, files: Files) -> Place | No
     sources = (path for path in islice(walk(context), 20 * _MOST_SOURCES) if _SOURCE.fullmatch(path.name))
     nearest = sorted(sources, key=lambda path: len(path.parts))[:_MOST_SOURCES] if files.holds(context) else []
     for path in (*(context / name for name in _MANIFESTS), *nearest):
-        text = path.read_text("utf-8-sig") if files.holds(path) and not fault_of(path) else ""
+        text = path.read_text("utf-8-sig") if files.holds_text(path) else ""
         if found := pattern.search(text):
             return Place(files.name(path), text.count("\n", 0, found.start()) + 1)
     return None

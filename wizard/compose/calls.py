@@ -193,17 +193,8 @@ def _in_text(
             later = _PORT_AFTER.match(right + after) if keyed and not port else None
             apart = (found.end() + later.start(1), found.end() + later.end(1)) if later else None
             port = port or _SCHEME_PORTS.get(scheme) or (port_number(later[1]) if later else None)
-            yield Call(
-                service,
-                target,
-                where,
-                text,
-                *found.span(),
-                port,
-                scheme,
-                counts=target is not service,
-                port_apart=apart,
-            )
+            counts = target is not service
+            yield Call(service, target, where, text, *found.span(), port, scheme, counts=counts, port_apart=apart)
 
 
 def port_number(text: str) -> int | None:

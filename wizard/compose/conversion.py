@@ -1,6 +1,5 @@
 """From a path to the text of an answers file, with notes on what was guessed, changed or left out."""
 
-import os
 import re
 from collections import defaultdict
 from collections.abc import Collection, Sequence
@@ -13,11 +12,10 @@ from wizard.azure.services import offered
 from wizard.compose import COMPOSE_NAMES, costs, find
 from wizard.compose.binds import walk
 from wizard.compose.design import Choices, Design
-from wizard.compose.files import WIDEN, Files, is_file, real
+from wizard.compose.files import WIDEN, Files, is_file, is_folder, real
 from wizard.compose.forms import Mount
 from wizard.compose.loading import Loader
 from wizard.compose.notes import Note, Notes
-from wizard.compose.text import Place
 from wizard.compose.verdict import Verdict, verdict_on, with_obstacles
 from wizard.deployment.findings import errors
 from wizard.insight.cost import estimate
@@ -67,7 +65,7 @@ def convert(
     else:
         project = loader.load(sources, [real(path) for path in env_files], profiles)
         _note_override(sources, files, notes)
-    design = Design(project, Choices(keep, manage, real(answers_folder or files.folder), loader.example), files, notes)
+    design = Design(project, Choices(keep, manage, real(answers_folder or files.folder)), files, notes)
     databases = _databases(design, [*keep, *manage])
     review = Review(design.answers())
     _refuse_errors(review, design)
@@ -85,7 +83,7 @@ def convert(
 
 
 def _source(path: Path) -> Path:
-    found = find(path) if os.path.isdir(path) else path  # noqa: PTH112
+    found = find(path) if is_folder(path) else path
     if found is None:
         raise UnusableFile(str(path), None, "This folder has no Compose file and no Dockerfile.", "Name the file.")
     if not is_file(found):
@@ -99,7 +97,7 @@ def _note_override(sources: list[Path], files: Files, notes: Notes) -> None:
         if sources[0].name in COMPOSE_NAMES and is_file(override):
             message = "This file was not read, as such files mostly hold settings for development."
             remedy = f"To have it, import with --from {sources[0].name} --from {override.name}."
-            notes.add("left out", Place(files.name(override), 1), message, remedy)
+            notes.add("left out", files.start_of(override), message, remedy)
 
 
 def _databases(design: Design, keep: Collection[str]) -> list[Database]:
@@ -115,14 +113,14 @@ def _databases(design: Design, keep: Collection[str]) -> list[Database]:
         if managed:
             message = f"{service.name} is managed {title}, for {costs.managed(kind)}. It is private, and starts empty."
             remedy = f"To keep the container, for {costs.container()}, import with --keep {service.name}."
-            design.notes.add("changed", service.at("image"), message, remedy, service.name, by_flag=True)
+            service.note("changed", service.at("image"), message, remedy, by_flag=True)
             for mount in (mount for mount in service.mounts if _has_first_scripts(mount)):
                 problem = f"The managed {service.name} does not run the first scripts that are mounted here."
-                design.notes.obstacle(mount.at, problem, "Run them once from a job, or as a migration.", service.name)
+                service.obstacle(mount.at, problem, "Run them once from a job, or as a migration.")
             at = [mount.at for mount in service.mounts if mount.kind == "bind" and "conf" in mount.target]
             for place in (*at, *(word.at for word in service.words[:1])):
                 message = f"The managed {service.name} takes no command or settings file."
-                design.notes.add("left out", place, message, "Set what it needs on the server.", service.name)
+                service.note("left out", place, message, "Set what it needs on the server.")
     if design.managed:
         message = f"A new VNet keeps the databases private, for {costs.vnet()}."
         remedy = "Without it they have public addresses, behind a password."

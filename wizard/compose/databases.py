@@ -7,7 +7,6 @@ from wizard.azure import names, services
 from wizard.azure.images import parse
 from wizard.compose import passwords
 from wizard.compose.calls import Call, part_of, squeezed, stem
-from wizard.compose.notes import Notes
 from wizard.compose.service import Service
 from wizard.compose.text import Text
 
@@ -25,9 +24,9 @@ _KEYS = {
 
 
 class Database:
-    def __init__(self, service: Service, name: str, calls: list[Call], notes: Notes) -> None:
+    def __init__(self, service: Service, name: str, calls: list[Call]) -> None:
         assert service.software.managed
-        self.service, self.name, self.kind, self.notes = service, name, service.software.managed, notes
+        self.service, self.name, self.kind = service, name, service.software.managed
         self.record, self.is_cache = services.offered()[self.kind], service.software.is_cache
         assert self.record.images
         self.images = self.record.images
@@ -38,8 +37,8 @@ class Database:
             for key, value in service.env.items()
             if key == wanted and value.strip()
         }
-        self._handled: set[Service] = set()
-        self._untold: list[Service] = []
+        self._with_tls: set[Service] = set()
+        self._without_tls: list[Service] = []
         """The callers that are known to use TLS now, and those that are not."""
         if flag := re.search(r"--requirepass[ =](\S+)", " ".join(service.words)):
             self.given.setdefault("password", service.words[0].piece(flag[1]))
@@ -55,15 +54,15 @@ class Database:
         service, at, extension = self.service, self.service.at("image"), self.service.software.extension
         if difference := self.images.differences.get(extension):
             remedy = f"If your code depends on that, import with --keep {service.name}."
-            self.notes.add("warning", at, f"The managed {self.name} {difference}.", remedy, service.name)
+            service.note("warning", at, f"The managed {self.name} {difference}.", remedy)
         if self.is_cache:
             return answers
         answers |= self._version()
-        if self._untold:
+        if self._without_tls:
             answers["require_tls"] = False
-            message = f"{self.name} also takes connections without TLS, as {self._untold[0].name} may not use it."
+            message = f"{self.name} also takes connections without TLS, as {self._without_tls[0].name} may not use it."
             remedy = "They stay in the VNet. Turn TLS on in your database client, and remove require_tls."
-            self.notes.add("warning", at, message, remedy, service.name)
+            service.note("warning", at, message, remedy)
         usable = names.DATABASE.allows(self.database) and not secrets.spans(self.database)
         if usable and self.database not in self.images.own_databases:
             answers["database"] = self.database
@@ -75,11 +74,11 @@ class Database:
             answers["extensions"] = [allowed]
             remedy = f"Run CREATE EXTENSION {allowed} in a migration."
             message = f"{extension} is allowed on {self.name}, but not yet created."
-            self.notes.add("changed", at, message, remedy, service.name)
+            service.note("changed", at, message, remedy)
         if creates_extensions and self.images.bundled_extensions:
             answers["extensions"] = [*answers.get("extensions", ()), *self.images.bundled_extensions]
             message = f"{self.name} allows the usual extensions, since a migration may create one."
-            self.notes.add("guessed", at, message, "Azure refuses any that is not in its extensions.", service.name)
+            service.note("guessed", at, message, "Azure refuses any that is not in its extensions.")
         return answers
 
     def _version(self) -> dict[str, int | str]:
@@ -93,7 +92,7 @@ class Database:
         nearest = min(self.record.versions, key=lambda offered: abs(int(offered) - int(major[1])))
         if nearest != int(major[1]):
             message = f"{self.name} runs {self.record.title} {nearest}, the nearest on offer to {major[1]}."
-            self.notes.add("changed", at, message, "Check that your code suits it.", self.service.name)
+            self.service.note("changed", at, message, "Check that your code suits it.")
         return {} if nearest == self.record.usual_version else {"version": nearest}
 
     def ask_for_tls(self, caller: Service, calls: list[Call], env: dict[str, Any]) -> dict[str, str]:
@@ -103,18 +102,13 @@ class Database:
             if any(call.where == host for call in calls) and isinstance(given, str):
                 return {name: given if text in given else f"{given}\n{text}".strip()}
         in_variables = not calls or any(not isinstance(call.where, int) for call in calls)
-        if "require_tls" in self.record.asks and in_variables and caller not in self._handled:
-            self._untold.append(caller)
-        by_host = any(
-            call.is_whole and env.get(str(call.where)) != self.part("url")
-            for call in calls
-            if isinstance(call.where, str)
-        )
-        if (name := self.images.mode_variable) and by_host and caller not in self._handled and name not in env:
+        if "require_tls" in self.record.asks and in_variables and caller not in self._with_tls:
+            self._without_tls.append(caller)
+        whole = [call.where for call in calls if call.is_whole and isinstance(call.where, str)]
+        by_host = any(env.get(name) != self.part("url") for name in whole)
+        if (name := self.images.mode_variable) and by_host and caller not in self._with_tls and name not in env:
             message = f"{self.name} takes only TLS connections, and {name} tells most clients so."
-            self.notes.add(
-                "guessed", calls[0].text.at, message, "If yours has a setting of its own, turn that on.", caller.name
-            )
+            caller.note("guessed", calls[0].text.at, message, "If yours has a setting of its own, turn that on.")
             return {name: self.images.tls_mode}
         return {}
 
@@ -133,7 +127,7 @@ class Database:
             options = [item for item in text[call.end :].split(",") if not re.match(r"(?i)\s*(password=|ssl=|$)", item)]
             pattern = ",".join(["{host}:{port}", "password={password}", "ssl=true", *options])
         elif dsn := _GO_DSN.fullmatch(text[: call.start] + text[call.end :]):
-            self._handled.add(call.caller)
+            self._with_tls.add(call.caller)
             options = [item for item in (dsn["query"] or "").split("&") if item and not item.startswith("tls=")]
             path = f"{self._database(dsn['database'], text, call.caller)}?{'&'.join([*options, 'tls=true'])}"
             pattern = f"{dsn['scheme'] or ''}{{user}}:{{password}}@tcp({{host}}:{{port}})/{path}"
@@ -157,7 +151,7 @@ class Database:
         if self.is_cache:
             if database and database != "0":
                 message = f"{self.name} has only database 0, so this address no longer names another."
-                self.notes.add("changed", call.text.at, message, "Give each use a key prefix.", call.caller.name)
+                call.caller.note("changed", call.text.at, message, "Give each use a key prefix.")
             return "" if scheme in self.images.schemes else f"{scheme}://:{{password}}@{{host}}:{{port}}/0"
         options = [
             item
@@ -169,7 +163,7 @@ class Database:
             return ""
         fitting = (option for pattern, option in self.images.tls_in_url.items() if re.fullmatch(pattern, scheme))
         if (option := next(fitting, None)) is not None:
-            self._handled.add(call.caller)
+            self._with_tls.add(call.caller)
             options += [option] if option else []
         if not scheme.startswith("jdbc:"):
             return f"{scheme}://{{user}}:{{password}}@{{host}}:{{port}}/{database}?{'&'.join(options)}".rstrip("?")
@@ -189,7 +183,7 @@ class Database:
         database = self._database(database, call.text, call.caller)
         if dotnet:
             start = f"Host={{host}};Port={{port}};Database={database};Username={{user}};Password={{password}}"
-            self._handled.add(call.caller)
+            self._with_tls.add(call.caller)
             return ";".join([start, f"SSL Mode={self.images.tls_mode.title()}", *others])
         start = f"host={{host}} port={{port}} dbname={database} user={{user}} password={{password}}"
         return " ".join([start, "sslmode=require", *others])
@@ -198,7 +192,7 @@ class Database:
         if not asked or asked in (self.database, *self.images.own_databases):
             return "{database}"
         message = f"This names a second database on {self.name}, and Terraform creates only the first."
-        self.notes.add("warning", text.at, message, "Create it in a migration.", caller.name)
+        caller.note("warning", text.at, message, "Create it in a migration.")
         return asked
 
     def parts_apart(self, caller: Service, calls: list[Call]) -> dict[str, Any]:
@@ -227,12 +221,12 @@ class Database:
 
     def _part_apart(self, part: str, name: str, value: Text, caller: Service) -> Any:
         if part == "tls":
-            self._handled.add(caller)
+            self._with_tls.add(caller)
             return self.images.tls_mode if "mode" in name.lower() or value in ("disable", "prefer", "allow") else "true"
         if self.is_cache and part in ("user", "database"):
             if part == "database" and value.isdecimal() and value != "0":
                 message = f"{self.name} has only database 0, so {name} is 0."
-                self.notes.add("changed", value.at, message, "Give each use a key prefix.", caller.name)
+                caller.note("changed", value.at, message, "Give each use a key prefix.")
                 return "0"
             return None
         if part == "database" and self._database(value, value, caller) != "{database}":

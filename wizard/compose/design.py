@@ -5,17 +5,9 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from wizard.answers.mentions import Key, Sentence
+from wizard.answers.mentions import Sentence
 from wizard.azure import names, regions
-from wizard.compose import (
-    built_in,
-    calls,
-    frameworks,
-    likeness,
-    passwords,
-    resources,
-    roles,
-)
+from wizard.compose import built_in, calls, frameworks, likeness, passwords, resources, roles
 from wizard.compose.binds import Binds
 from wizard.compose.builds import images_of
 from wizard.compose.calls import can_move_to_tls
@@ -23,12 +15,11 @@ from wizard.compose.databases import Database
 from wizard.compose.files import Files
 from wizard.compose.loading import Project
 from wizard.compose.naming import Namespace, label
-from wizard.compose.notes import Notes
+from wizard.compose.notes import MAKE_PUBLIC, Notes, app_key
 from wizard.compose.omissions import note_top_level
-from wizard.compose.reach import MAKE_PUBLIC, Network
+from wizard.compose.reach import Network
 from wizard.compose.secrets import Secrets, take_files_as_variables
 from wizard.compose.service import Service
-from wizard.compose.text import Text
 from wizard.compose.variables import Context
 from wizard.compose.volumes import Volumes
 from wizard.compose.workloads import Workloads
@@ -44,8 +35,6 @@ class Choices(NamedTuple):
     manage: Collection[str]
     answers_folder: Path
     """The paths of mounted files start here."""
-    example: str
-    """The env file that could have given the variables their values."""
 
 
 class Design:
@@ -54,9 +43,8 @@ class Design:
         self.name = label(project.name, _LONGEST_PROJECT, "app")
         self.services = [service for service in project.services if self._is_wanted(service)]
         self.databases = [service for service in self.services if service.software.managed and not service.built]
-        hosts, binds = calls.hosts_of(self.services), Binds(files, project.top, notes)
+        hosts, binds = calls.hosts_of(self.services), Binds(files, project.top)
         self._calls: dict[Service, list[calls.Call]] = {}
-        self._started: dict[Service, list[Text]] = {}
         for service in (service for service in self.services if service not in self.databases):
             self._read(service, hosts, binds)
         self.managed = [service for service in self.databases if self._is_managed(service)]
@@ -74,42 +62,38 @@ class Design:
         called = {call.target for call in every_call if call.counts}
         self.jobs = [service for service in self.containers if self._is_job(service, service in called)]
         self.apps = [service for service in self.containers if service not in self.jobs]
-        self.network = Network(self.apps, self.services, every_call, notes)
+        self.network = Network(self.apps, self.services, every_call)
         databases = {
-            service: Database(service, self.names[service], [one for one in every_call if one.target is service], notes)
+            service: Database(service, self.names[service], [one for one in every_call if one.target is service])
             for service in self.managed
         }
-        secrets = Secrets(self.containers, [database.name for database in databases.values()], notes)
+        secrets = Secrets(self.containers, [database.name for database in databases.values()])
         names = self.names | {step: self.names[service] for service in self.containers for step in service.steps}
-        self._context = Context(self.name, names, databases, self.network, self._passwords(), secrets, files, notes)
-        self._images = images_of(self.containers, self.name, files, self._context)
+        self._context = Context(self.name, names, databases, self.network, self._passwords(), secrets, files)
+        self._images = images_of(self.containers, self._context)
         servers = {service for service in self.services if roles.is_store(service) and not service.software.is_cache}
-        volumes = Volumes(self.containers, {one for one in self.containers if servers & self.network.needs(one)}, notes)
+        volumes = Volumes(self.containers, {one for one in self.containers if servers & self.network.needs(one)})
 
         self._workloads = Workloads(
-            self._context, self._calls, self._started, self._images, volumes, choices.answers_folder, choices.example
+            self._context, self._calls, self._images, volumes, choices.answers_folder, project.env_example
         )
-        if self.managed:
-            frameworks.check_migrations(
-                [one for one in self.containers if set(self.managed) & servers & self.network.needs(one)],
-                self._started,
-                notes,
-            )
+        managed_servers = servers.intersection(self.managed)
+        frameworks.check_migrations([one for one in self.containers if managed_servers & self.network.needs(one)])
 
     def _read(self, service: Service, hosts: dict[str, Service], binds: Binds) -> None:
         binds.sort(service)
         for name in service.dockerfile.env:
             # The image's own address for another service has to be given again, so that it can be rewritten.
             value = service.dockerfile.variables[name]
-            alone = Service(service.name, {}, service.folder, {value.piece(name): value})
+            alone = Service(service.name, {}, service.folder, self.notes, {value.piece(name): value})
             if any(call.target.name != service.name for call in calls.calls_of(alone, hosts)):
                 service.env.setdefault(value.piece(name), value)
-        self._started[service] = built_in.start_lines(service, binds)
-        built_in.take_env_file(service, self._started[service], self._files, self.notes)
+        service.started = built_in.start_lines(service, binds)
+        built_in.take_env_file(service, self._files)
         for one in (service, *service.steps):
             take_files_as_variables(one, self.notes)
             self._calls[one] = [call._replace(caller=service) for call in calls.calls_of(one, hosts)]
-        self._calls[service] += calls.fixed_calls(service, self._started[service], hosts)
+        self._calls[service] += calls.fixed_calls(service, service.started, hosts)
 
     def _is_managed(self, database: Service) -> bool:
         if database.name in (*self._choices.keep, *self._choices.manage) or not database.software.is_cache:
@@ -120,7 +104,7 @@ class Design:
         if stuck := next((one for one, found in users.items() if not can_move_to_tls(one, found)), None):
             message = f"{database.name} stays a container, as nothing tells {stuck.name} to use TLS and another host."
             remedy = f"A managed one needs both. If they can be set, import with --manage {database.name}."
-            self.notes.add("guessed", database.name.at, message, remedy, database.name, by_flag=True)
+            database.note("guessed", database.name.at, message, remedy, by_flag=True)
             return False
         return True
 
@@ -134,27 +118,18 @@ class Design:
         self.notes.add("guessed", self.project.at, message, "Change name and location before the first apply.")
         if apps:
             message = "Each app runs at most one copy, unless this file asks for more."
-            self.notes.add(
-                "guessed",
-                self.project.at,
-                message,
-                Sentence(
-                    "Raise ", Key(("apps", 0, "max_replicas"), "max_replicas"), " where copies can share the work."
-                ),
-            )
-        remedy: str
-        if apps and not self.network.front_door and not self.network.has_candidates:
-            message, remedy = (
-                "Nothing is public: no service is plainly a web site.",
-                Sentence("For the app that should be, ", MAKE_PUBLIC, "."),
-            )
+            remedy: str = Sentence("Raise ", app_key("max_replicas"), " where copies can share the work.")
+            self.notes.add("guessed", self.project.at, message, remedy)
+        if apps and not self.network.front_door and not self.network.candidates:
+            message = "Nothing is public: no service is plainly a web site."
+            remedy = Sentence("For the app that should be, ", MAKE_PUBLIC, ".")
             served = [app for app in self.apps if app.ports and not roles.is_store(app)]
             sites = [app for app in served if not roles.is_tool(app) and all(port.local for port in app.ports)]
             if sites:
                 message = f"Nothing is public, as Compose publishes {sites[0].name} on this machine only."
                 remedy = Sentence("If everybody may reach it, ", MAKE_PUBLIC, ".")
             if served := sites or served:
-                self.notes.obstacle(served[0].at("ports"), message, remedy, served[0].name, "ingress.reach")
+                served[0].obstacle(served[0].at("ports"), message, remedy, "ingress.reach")
             else:
                 self.notes.add("warning", self.project.at, message, remedy)
         if any(map(roles.routes_by_docker, self.project.services)):
@@ -164,7 +139,7 @@ class Design:
                     fix = Sentence(
                         "Put an nginx with these routes before them, or for an address of its own ", MAKE_PUBLIC, "."
                     )
-                    self.notes.obstacle(app.at("labels"), problem, fix, app.name, "ingress.reach")
+                    app.obstacle(app.at("labels"), problem, fix, "ingress.reach")
         note_top_level(self.project.top, self.notes)
         if self.managed:
             # Without a VNet of its own, a database has a public address.
@@ -212,7 +187,7 @@ class Design:
             return True
         if why := None if is_called else roles.runs_once(service, self.services):
             remedy = "It does not start by itself: run az containerapp job start, or give it a schedule."
-            self.notes.add("guessed", service.name.at, f"{service.name} is a job, as {why}.", remedy, service.name)
+            service.note("guessed", service.name.at, f"{service.name} is a job, as {why}.", remedy)
         return bool(why)
 
     def _names(self) -> dict[Service, str]:
@@ -224,7 +199,7 @@ class Design:
             if found[service] != service.name:
                 message = f"{service.name} is called {found[service]}, as Azure's names require."
                 remedy = "If code or a settings file names it as a host, change it there too."
-                self.notes.add("changed", service.name.at, message, remedy, service.name)
+                service.note("changed", service.name.at, message, remedy)
         return found
 
     def _passwords(self) -> passwords.Passwords:

@@ -14,6 +14,7 @@ from wizard.answers.file import MAX_BYTES, MAX_CHARACTERS, MAX_DEPTH, MAX_VALUES
 from wizard.answers.types import MAX_TEXT
 from wizard.compose.interpolation import Variables, interpolate
 from wizard.compose.text import Place, Text, Tree
+from wizard.project.mounted_files import fault_of
 from wizard.secrets import LIKELY, find
 
 MAX_FILES = 500
@@ -32,6 +33,13 @@ class Files:
     def holds(self, path: Path) -> bool:
         """Links are followed first, so that none leads out of the folder."""
         return real(path).is_relative_to(self.folder)
+
+    def holds_text(self, path: Path) -> bool:
+        """Whether it is a file of the project that could be mounted: text, and not too large."""
+        return self.holds(path) and not fault_of(path)
+
+    def start_of(self, path: Path) -> Place:
+        return Place(self.name(path), 1)
 
     def name(self, path: Path) -> str:
         return Path(os.path.relpath(path, self.folder)).as_posix()

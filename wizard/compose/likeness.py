@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from wizard.compose.secrets import Secret, as_answers
+from wizard.compose.secrets import Secret
 
 Workload = dict[str, Any]
 
@@ -21,7 +21,9 @@ def finish(workloads: list[Workload]) -> None:
     declared = [list(dict.fromkeys(_secrets(item))) for item in workloads]
     declarations = Counter(secret for secrets in declared for secret in secrets)
     for workload, secrets in zip(workloads, declared, strict=True):
-        workload["secrets"] = [as_answers(secret, declarations[secret] > 1) for secret in secrets]
+        workload["secrets"] = [
+            {"name": secret.name, "generate": secret.generate, "shared": declarations[secret] > 1} for secret in secrets
+        ]
         for container in (workload, *workload["init_containers"]):
             container["env"] = {
                 name: {"secret": value.name} if isinstance(value, Secret) else value

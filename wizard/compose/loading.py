@@ -27,6 +27,8 @@ class Project(NamedTuple):
     services: list[Service]
     top: Tree
     """The files' other top-level keys. A config's file is a `Path`."""
+    env_example: str = ""
+    """The env file that was not read, where there is no .env."""
 
 
 class _Declared(NamedTuple):
@@ -41,11 +43,9 @@ class Loader:
         self._dockerfiles: dict[object, dockerfile.Dockerfile] = {}
         self._name = ""
         self._top: Tree = {}
-        self.example = ""
-        """The env file that was not read, where there is no .env."""
 
     def load(self, paths: Sequence[Path], env_files: Sequence[Path], profiles: Sequence[str]) -> Project:
-        folder, at = paths[0].parent, Place(self.files.name(paths[0]), 1)
+        folder, at = paths[0].parent, self.files.start_of(paths[0])
         variables = self._variables(folder, env_files, {})
         declared = self._services(paths, folder, variables, ())
         if not declared:
@@ -61,17 +61,18 @@ class Loader:
             raise at.refusal("Every service is in a profile.", to_show(remedy))
         for service in services:
             _take_volumes(service, services)
-        if not variables and (example := next((name for name in _EXAMPLES if is_file(folder / name)), None)):
+        example = "" if variables else next((name for name in _EXAMPLES if is_file(folder / name)), "")
+        if example:
             message, remedy = "There is no .env, and this was not read.", f"To use it, add --env-file {example}."
-            self.notes.add("left out", Place(self.files.name(folder / example), 1), message, remedy)
-            self.example = example
-        return Project(variables.get("COMPOSE_PROJECT_NAME") or self._name or folder.name, at, services, self._top)
+            self.notes.add("left out", self.files.start_of(folder / example), message, remedy)
+        name = variables.get("COMPOSE_PROJECT_NAME") or self._name or folder.name
+        return Project(name, at, services, self._top, example)
 
     def load_dockerfile(self, path: Path) -> Project:
         """As the Compose file with one service that builds it."""
-        at = Place(self.files.name(path), 1)
+        at = self.files.start_of(path)
         build = {Text("context", at): path.parent, Text("dockerfile", at): Text(path.name, at)}
-        service = Service(Text("app", at), {Text("build", at): build}, path.parent)
+        service = Service(Text("app", at), {Text("build", at): build}, path.parent, self.notes)
         service.dockerfile = dockerfile.parse(self.files.text(path), at, None, {})
         return Project(path.parent.name, at, [service], {})
 
@@ -79,7 +80,7 @@ class Loader:
         default = folder / ".env"
         if not named and is_file(default) and not self.files.holds(default):
             message = "It is a link to a file outside the project's folder, and was not read."
-            self.notes.add("warning", Place(self.files.name(default), 1), message, WIDEN)
+            self.notes.add("warning", self.files.start_of(default), message, WIDEN)
         elif not named and is_file(default):
             named = [default]
         found: dict[str, Text] = {}
@@ -122,9 +123,8 @@ class Loader:
                 if name in found and not name.replaces:
                     found[name].service.settings = merged(found[name].service.settings, settings)
                 else:
-                    found[name] = _Declared(
-                        Service(name, settings, folder, is_job=name in tree_in(tree, "jobs")), variables
-                    )
+                    service = Service(name, settings, folder, self.notes, is_job=name in tree_in(tree, "jobs"))
+                    found[name] = _Declared(service, variables)
                 if len(found) > MAX_WORKLOADS:
                     raise name.at.refusal(f"There are over {MAX_WORKLOADS} services.", "Import a part of the project.")
         return found
@@ -194,7 +194,7 @@ class Loader:
         return service
 
     def _step(self, service: Service, settings: Tree, variables: Variables) -> Service:
-        step = Service(service.name, settings, service.folder)
+        step = Service(service.name, settings, service.folder, self.notes)
         step.env = service.env | self._with_values(service, step.tree("environment"), variables)
         return step
 
@@ -202,7 +202,7 @@ class Loader:
         name = self.files.name(file.path)
         if not self.files.holds(file.path):
             message = "This env file is outside the project's folder, and was not read."
-            self.notes.obstacle(file.at, message, WIDEN, service.name, "env")
+            service.obstacle(file.at, message, WIDEN, "env")
         elif is_file(file.path):
             read = self.files.variables(file.path, variables, raw=file.raw)
             return {name: Unset() if value is None else value for name, value in read.items()}
@@ -210,9 +210,7 @@ class Loader:
             example = next(iter(sorted(file.path.parent.glob(f"{glob.escape(file.path.name)}?*[mp]l[ae]*"))), None)
             start = f"Copy {self.files.name(example)} to it" if example else "Create it"
             remedy = f"{start} and import again, or add its variables to the answers."
-            self.notes.obstacle(
-                file.at, f"{name} does not exist, so its variables are missing.", remedy, service.name, "env"
-            )
+            service.obstacle(file.at, f"{name} does not exist, so its variables are missing.", remedy, "env")
         return {}
 
     def _with_values(self, service: Service, given: Tree, variables: Variables) -> dict[Text, Text]:
@@ -227,7 +225,7 @@ class Loader:
                 found[name] = Text(passwords.unknown(name), name.at)
             else:
                 what = name if name.isidentifier() else "This variable"
-                self.notes.add("left out", name.at, f"{what} has no value here.", _SET_IT, service.name)
+                service.note("left out", name.at, f"{what} has no value here.", _SET_IT)
         return found
 
     def _read_dockerfile(self, service: Service) -> None:
@@ -241,17 +239,17 @@ class Loader:
         path = path_from(context, text_in(build, "dockerfile") or Text("Dockerfile", at))
         if not self.files.holds(path):
             message = "The Dockerfile is outside the project's folder, so its port and health check were not read."
-            self.notes.add("left out", at, message, WIDEN, service.name)
+            service.note("left out", at, message, WIDEN)
         elif is_file(path):
             key = (path, target, *service.build_args.items())
             if key not in self._dockerfiles:
-                start, text = Place(self.files.name(path), 1), self.files.text(path)
+                start, text = self.files.start_of(path), self.files.text(path)
                 self.files.count(start, 0, text.count("\n"))
                 self._dockerfiles[key] = dockerfile.parse(text, start, target, service.build_args)
             service.dockerfile = self._dockerfiles[key]
         else:
             message = f"There is no {self.files.name(path)} to build, or to take a port and a health check from."
-            self.notes.obstacle(at, message, "Add it before you build the image.", service.name, "build")
+            service.obstacle(at, message, "Add it before you build the image.", "build")
 
 
 def _declared(tree: Tree) -> Tree:

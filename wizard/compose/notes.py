@@ -2,9 +2,18 @@
 
 from typing import Literal, NamedTuple
 
+from wizard.answers.mentions import Key, Sentence, key_to
 from wizard.compose.text import Place, to_show
 
 Kind = Literal["obstacle", "warning", "guessed", "changed", "left out"]
+
+
+def app_key(dotted: str) -> Key:
+    """For a remedy that names an answer of any app."""
+    return Key(("apps", 0, *dotted.split(".")), dotted)
+
+
+MAKE_PUBLIC = Sentence("set ", key_to(app_key("ingress.reach"), "internet"))
 
 
 class Note(NamedTuple):

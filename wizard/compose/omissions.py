@@ -56,42 +56,37 @@ _HOST_RIGHTS = re.compile(r"(?i)(cap_)?(all|net_admin|sys_admin|sys_module|sys_r
 _NO_EFFECT = "Azure has its own way, so there is nothing to do."
 
 
-def note_omissions(service: Service, reach: Reach | None, notes: Notes) -> None:
-    name = service.name
+def note_omissions(service: Service, reach: Reach | None) -> None:
+    name, notes = service.name, service.notes
     for key, value in service.settings.items():
-        if (
-            key.startswith("x-")
-            or value in (None, "false")
-            or (key == "network_mode" and value in ("bridge", "default"))
-        ):
+        is_default = value in (None, "false") or (key == "network_mode" and value in ("bridge", "default"))
+        if is_default or key.startswith("x-"):
             continue
         if key in _NEEDED or (key == "cap_add" and any(map(_HOST_RIGHTS.fullmatch, value))):
-            notes.obstacle(
-                key.at, f"{name} needs {key}, which has no counterpart here.", _NEEDED.get(key, _NO_HOST), name
-            )
+            service.obstacle(key.at, f"{name} needs {key}, which has no counterpart here.", _NEEDED.get(key, _NO_HOST))
         elif key in _LEFT_OUT:
-            notes.add("left out", key.at, f"{key} has no counterpart here.", _LEFT_OUT[key], name)
+            service.note("left out", key.at, f"{key} has no counterpart here.", _LEFT_OUT[key])
         elif key not in _KNOWN:
             _note_unknown(key, sorted(_KNOWN), notes, name)
     if unread := dict(_unread(service)):
         at = min(unread.values(), key=lambda place: place.line)
-        notes.add("left out", at, f"These have no effect in Azure: {listing(unread)}.", _NO_EFFECT, name)
+        service.note("left out", at, f"These have no effect in Azure: {listing(unread)}.", _NO_EFFECT)
     for word in (word for word in service.words if word.cut):
         message = "This command ends at its first &&, ;, | or >, as in Compose: no shell runs it."
-        notes.add("warning", word.at, message, 'To run all of it, write sh -c "…" and import again.', name)
+        service.note("warning", word.at, message, 'To run all of it, write sh -c "…" and import again.')
     if (platform := service.text("platform")) and not re.fullmatch(r"linux(/(amd64|x86_64).*)?", platform.lower()):
         message = f"{name} is for another platform, and Azure runs only linux/amd64."
-        notes.obstacle(platform.at, message, "Check that its image exists for that.", name, "image")
+        service.obstacle(platform.at, message, "Check that its image exists for that.", "image")
     if "devices" in service.tree("deploy", "resources", "reservations"):
-        notes.obstacle(service.at("deploy"), f"{name} gets no GPU.", _GPU, name, "profile")
+        service.obstacle(service.at("deploy"), f"{name} gets no GPU.", _GPU, "profile")
     if service.tree("depends_on"):
         message = "There is no start order: all apps start at once."
-        notes.add("left out", service.at("depends_on"), message, "Retry connections, or exit and be restarted.", name)
+        service.note("left out", service.at("depends_on"), message, "Retry connections, or exit and be restarted.")
     if service.tree("networks").keys() - {"default"}:
         message = "Networks do not keep services apart: every app can call every other that has ingress."
         notes.add("left out", service.at("networks"), message, "Use a project for each that must stay apart.")
-    _note_start(service, notes)
-    _note_ports(service, reach, notes)
+    _note_start(service)
+    _note_ports(service, reach)
 
 
 def _note_unknown(key: Text, known: list[str], notes: Notes, service: str = "") -> None:
@@ -114,19 +109,19 @@ def _unread(service: Service) -> Iterator[tuple[str, Place]]:
         yield from ((prefix + key, key.at) for key in keys if re.fullmatch(r"[a-z_46]{1,30}", key))
 
 
-def _note_start(service: Service, notes: Notes) -> None:
+def _note_start(service: Service) -> None:
     name, folder = service.name, service.text("working_dir")
     if folder and folder.rstrip("/") != service.dockerfile.workdir:
         message = f"{name} starts in its image's own folder, and not in its working_dir."
         fix = "Set WORKDIR in the Dockerfile, or start its command with sh -c and cd."
         if service.built and service.words:
-            notes.obstacle(folder.at, message, fix, name, "args")
+            service.obstacle(folder.at, message, fix, "args")
         else:
-            notes.add("warning", folder.at, message, fix, name)
+            service.note("warning", folder.at, message, fix)
     emptied = [key for key in ("entrypoint", "command") if service.settings.get(key) == ()]
     if emptied and not service.words:
         message = f"An empty {emptied[0]} cannot be said in Azure, so the image's own applies."
-        notes.add("warning", service.at(emptied[0]), message, "Give the whole command that it should run.", name)
+        service.note("warning", service.at(emptied[0]), message, "Give the whole command that it should run.")
 
 
 def note_top_level(top: Tree, notes: Notes) -> None:
@@ -156,13 +151,10 @@ def note_top_level(top: Tree, notes: Notes) -> None:
             notes.add("left out", unread[0].at, f"These have no effect in Azure: {names}.", _NO_EFFECT)
 
 
-def _note_ports(service: Service, reach: Reach | None, notes: Notes) -> None:
+def _note_ports(service: Service, reach: Reach | None) -> None:
     kept = {reach.port, *reach.extra_ports} if reach else set()
-    for port in (
-        *service.ports,
-        *service.exposed,
-        *(port for port in service.dockerfile.ports if port.protocol != "tcp"),
-    ):
+    udp_in_image = [port for port in service.dockerfile.ports if port.protocol != "tcp"]
+    for port in (*service.ports, *service.exposed, *udp_in_image):
         number = listing(dict.fromkeys(map(str, (port.target, port.last))), "to")
         if port.protocol != "tcp":
             message, remedy = f"Port {number} is UDP, and ingress carries only TCP.", "A container group takes UDP."
@@ -174,4 +166,4 @@ def _note_ports(service: Service, reach: Reach | None, notes: Notes) -> None:
             message, remedy = f"Of ports {number}, only the first is open.", "Ingress takes no range."
         else:
             message, remedy = f"Port {number} stays closed.", "If other apps call it, add it to ingress.extra_ports."
-        notes.add("left out", port.at, message, remedy, service.name)
+        service.note("left out", port.at, message, remedy)

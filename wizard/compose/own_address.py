@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from wizard.azure.images import parse
+from wizard.compose.calls import squeezed
 from wizard.compose.reach import Network
 from wizard.compose.service import Service
 from wizard.compose.text import Text
@@ -23,39 +24,11 @@ _OWN = re.compile(
     r"|(app|application|base|site|public|root|external|web|frontend|canonical|home|instance|phx|default|server|self)(base)?(url|uri|host|domain|fqdn)"
     r"|^(url|domain|domainname|fqdn|webhookurl)$"
 )
-_FOREIGN = {
-    *(
-        "smtp",
-        "mail",
-        "email",
-        "mailer",
-        "imap",
-        "db",
-        "database",
-        "postgres",
-        "pg",
-        "mysql",
-        "redis",
-        "cache",
-        "mongo",
-    ),
-    *(
-        "statsd",
-        "otel",
-        "otlp",
-        "jaeger",
-        "sentry",
-        "metrics",
-        "ldap",
-        "s3",
-        "aws",
-        "minio",
-        "elastic",
-        "elasticsearch",
-    ),
-    *("broker", "amqp", "rabbitmq", "kafka", "ollama", "openai", "proxy", "internal", "bind", "listen", "aspnetcore"),
-    *("health", "healthcheck", "debug", "xdebug", "oidc", "keycloak"),
-}
+_FOREIGN = re.compile(
+    r"smtp|mail|email|mailer|imap|db|database|postgres|pg|mysql|redis|cache|mongo|statsd|otel|otlp|jaeger|sentry"
+    r"|metrics|ldap|s3|aws|minio|elastic|elasticsearch|broker|amqp|rabbitmq|kafka|ollama|openai|proxy|internal|bind"
+    r"|listen|aspnetcore|health|healthcheck|debug|xdebug|oidc|keycloak"
+)
 # A variable's name, its value on a developer's machine, and its value in Azure.
 _PARTS = (
     (r"(url|public|external|overwrite)(scheme|protocol)$", "http", "https"),
@@ -75,12 +48,12 @@ class Rewritten(NamedTuple):
 
 def checks_the_host(service: Service) -> bool:
     """Whether it refuses a request under another name, such as a probe's, which names the replica's address."""
-    return any(LISTS_HOSTS.search("".join(words_of(name))) and "*" not in value for name, value in service.env.items())
+    return any(LISTS_HOSTS.search(squeezed(name)) and "*" not in value for name, value in service.env.items())
 
 
 def beside_the_host(name: str, value: str) -> str | None:
     """For an app that puts its address together from parts: what the scheme or the port has to be behind ingress."""
-    letters = "".join(words_of(name))
+    letters = squeezed(name)
     fitting = (new for pattern, old, new in _PARTS if re.search(pattern, letters) and re.fullmatch(old, value.lower()))
     return None if _foreign_words(name) else next(fitting, None)
 
@@ -101,9 +74,8 @@ def rewritten(service: Service, name: str, value: Text, network: Network, projec
     is_own = is_address and not is_foreign and bool(_OWN.search(letters) or after_own_name)
     if is_own and door and value.unset and re.fullmatch(r"(https?://)?(:\d*)?(/.*)?", value):
         path = re.sub(r"^(https?://)?(:\d*)?", "", value)
-        return Rewritten(
-            door, f"{{public_{'url' if '//' in value or 'ur' in words[-1] or 'origin' in letters else 'host'}}}{path}"
-        )
+        part = "{public_url}" if "//" in value or "ur" in words[-1] or "origin" in letters else "{public_host}"
+        return Rewritten(door, part + path)
     entries = list(re.finditer(_ENTRY.format(hosts=LOCAL), value))
     if not LISTS_HOSTS.search(letters):
         # That is where it listens.
@@ -123,7 +95,7 @@ def rewritten(service: Service, name: str, value: Text, network: Network, projec
 
 
 def _foreign_words(name: str) -> set[str]:
-    return _FOREIGN.intersection([*words_of(name), *name.lower().split("_")])
+    return {word for word in (*words_of(name), *name.lower().split("_")) if _FOREIGN.fullmatch(word)}
 
 
 def _publisher(port: str | None, apps: Mapping[Service, object]) -> Service | None:

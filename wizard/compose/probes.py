@@ -8,7 +8,6 @@ import durationpy
 
 from wizard.azure import limits
 from wizard.compose.dockerfile import expanded
-from wizard.compose.notes import Notes
 from wizard.compose.passwords import Passwords
 from wizard.compose.service import Service
 from wizard.compose.text import Place, Text, Tree, is_true, text_in
@@ -47,9 +46,7 @@ def target(service: Service) -> Target | None:
     return Target(last.at, int(socket[1]), None) if socket and 1 <= int(socket[1]) <= 65535 else None
 
 
-def probes(
-    service: Service, port: int | None, secrets: Passwords, notes: Notes, *, any_host: bool
-) -> list[dict[str, Any]]:
+def probes(service: Service, port: int | None, secrets: Passwords, *, any_host: bool) -> list[dict[str, Any]]:
     """Compose holds dependants back until a check passes, and restarts nothing. That is a readiness probe.
 
     A probe names the replica's address as its host, so it can fetch a page only from an app that answers to `any_host`.
@@ -61,16 +58,14 @@ def probes(
     at = check["test"][-1].at
     if not found and not port:
         message = f"The health check of {service.name} is a command, and a probe cannot run one."
-        notes.add("left out", at, message, "Azure restarts the container if it exits.", service.name)
+        service.note("left out", at, message, "Azure restarts the container if it exits.")
         return []
     path = found.path if found and any_host else None
     if path and (not path.isprintable() or secrets.spans(path, (s for word in check["test"] for s in word.secrets))):
         path = None
     if not path:
         message = f"A probe cannot run the health check of {service.name}, so it only connects to the port."
-        notes.add(
-            "changed", at, message, "If it has a page for its health, give that as the probe's path.", service.name
-        )
+        service.note("changed", at, message, "If it has a page for its health, give that as the probe's path.")
     where = {"path": path, "port": found.port if found and found.port != port else None}
     period, timeout, start = (_seconds(text_in(check, name)) for name in ("interval", "timeout", "start_period"))
     retries = _count(text_in(check, "retries"))
@@ -81,7 +76,7 @@ def probes(
     }
     if list(ready.values()) != [period, timeout, retries]:
         message = f"The times or retries of this health check are cut to Azure's limits for {service.name}."
-        notes.add("changed", at, message, "See its probes.", service.name)
+        service.note("changed", at, message, "See its probes.")
     made = [{"kind": "readiness", **where, **ready}]
     if start:
         tries = math.ceil((start + (period or 30) * (retries or 3)) / _STARTUP_PERIOD)

@@ -3,7 +3,6 @@
 import re
 
 from wizard.compose.calls import Call
-from wizard.compose.notes import Notes
 from wizard.compose.reach import Network
 from wizard.compose.service import Service
 from wizard.compose.text import Text
@@ -30,7 +29,7 @@ _TROUBLES = (
 _CADDY_SITE = re.compile(r"(?!http://|:\d|\(|\{\s*$)[^\s}]+(?<!:80)(,.*|\s*\{)?\s*")
 
 
-def check_routes(service: Service, calls: list[Call], network: Network, notes: Notes) -> None:
+def check_routes(service: Service, calls: list[Call], network: Network) -> None:
     if service.software.role != "proxy":
         return
 
@@ -39,14 +38,14 @@ def check_routes(service: Service, calls: list[Call], network: Network, notes: N
 
     for pattern, problem, fix in _TROUBLES:
         if (line := first(pattern)) and not (pattern == _TO_HTTPS and first("(?i)x_forwarded_proto")):
-            notes.obstacle(line.at, f"In {service.name}, this {problem}", fix, service.name)
+            service.obstacle(line.at, f"In {service.name}, this {problem}", fix)
     is_caddy = "caddy" in service.image
     sites = [
         line for line in service.routes if is_caddy and _CADDY_SITE.fullmatch(line) and "Caddyfile" in line.at.file
     ]
     if sites and not first(r"auto_https\s+off") and "{$" not in sites[0]:
         problem = "Caddy would get a certificate for this site, and send plain HTTP to HTTPS."
-        notes.obstacle(sites[0].at, problem, f"{_ENDS_TLS} Write :80 as the site's address.", service.name)
+        service.obstacle(sites[0].at, problem, f"{_ENDS_TLS} Write :80 as the site's address.")
     for call in calls:
         reach = network.reach.get(call.target)
         if call.where is not None or not reach or reach.tcp or call.port not in (None, 80):
@@ -64,6 +63,4 @@ def check_routes(service: Service, calls: list[Call], network: Network, notes: N
                 if is_caddy
                 else "proxy_http_version 1.1 and proxy_set_header Host $proxy_host"
             )
-            notes.obstacle(
-                call.text.at, problem, f"Set {fix}, or move {call.target.name} to another port.", service.name
-            )
+            service.obstacle(call.text.at, problem, f"Set {fix}, or move {call.target.name} to another port.")

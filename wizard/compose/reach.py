@@ -6,22 +6,21 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from wizard.answers.mentions import Key, Sentence, key_to
+from wizard.answers.mentions import Sentence, key_to
 from wizard.azure import limits
 from wizard.azure.known_images import CUSTOMARY_PORTS, GRPC_PORTS
 from wizard.compose import images, probes, roles
 from wizard.compose.calls import Call, port_number
 from wizard.compose.dockerfile import expanded
 from wizard.compose.forms import Port
-from wizard.compose.notes import Notes
+from wizard.compose.notes import MAKE_PUBLIC, app_key
 from wizard.compose.service import Service
 from wizard.compose.text import Place, Text
 from wizard.wording import listing
 
 _PORT_VARIABLE = re.compile(r"(?i)((http|app|server|listen|web)_)?(http_)?ports?|aspnetcore_http_ports")
 _ADDRESS = re.compile(r"""(?:0\.0\.0\.0|\[::\]|//[+*]):(\d{2,5})\b|--port["',= ]+(\d{2,5})\b""")
-MAKE_PUBLIC = Sentence("set ", key_to(Key(("apps", 0, "ingress", "reach"), "ingress.reach"), "internet"))
-_CLOSE = Sentence("set ", key_to(Key(("apps", 0, "ingress", "reach"), "ingress.reach"), "environment"))
+_CLOSE = Sentence("set ", key_to(app_key("ingress.reach"), "environment"))
 _NOT_HTTP = images.STORE_PORTS | images.OTHER_PORTS
 
 
@@ -86,8 +85,7 @@ def _port(text: str, at: Place) -> list[Port]:
 
 
 class Network:
-    def __init__(self, apps: list[Service], everything: list[Service], calls: list[Call], notes: Notes) -> None:
-        self.notes = notes
+    def __init__(self, apps: list[Service], everything: list[Service], calls: list[Call]) -> None:
         self._ports = {app: listening_ports(app) for app in apps}
         self._calls: dict[Service, list[Call]] = {service: [] for service in everything}
         by_name = {service.name: service for service in everything}
@@ -97,9 +95,8 @@ class Network:
                 self._calls[call.target].append(call)
                 self._needs[call.caller].add(call.target)
         self._alone = len(everything) == 1
-        self._candidates = [app for app in apps if self._may_be_public(app)]
-        self.has_candidates = bool(self._candidates)
-        self.front_door = roles.front_door(self._candidates, self._needs, notes)
+        self.candidates = [app for app in apps if self._may_be_public(app)]
+        self.front_door = roles.front_door(self.candidates, self._needs)
         self.reach = {app: reach for app in apps if (reach := self._reach(app))}
 
     def is_needed(self, service: Service) -> bool:
@@ -129,9 +126,8 @@ class Network:
     def _public_port(self, app: Service) -> Port | None:
         ports = app.ports if app.ports and not roles.is_routed(app) else self._ports[app]
         ports = [port for port in ports if port.target != limits.RESERVED_INGRESS_PORT]
-        return next(
-            iter(roles.web_ports(app, [port for port in ports if not port.local or roles.is_routed(app)])), None
-        )
+        open_ports = [port for port in ports if not port.local or roles.is_routed(app)]
+        return next(iter(roles.web_ports(app, open_ports)), None)
 
     def _reach(self, app: Service) -> Reach | None:
         calls, ports = self._calls[app], self._ports[app]
@@ -141,10 +137,10 @@ class Network:
             reach = Reach(public.target, public=True)
             remedy = Sentence("It has no sign-in of Azure's. To close it, ", _CLOSE, ".")
             message = f"{app.name} is public: everybody can reach its port {reach.port}, over HTTPS."
-            self.notes.add("guessed", public.at, message, remedy, app.name)
+            app.note("guessed", public.at, message, remedy)
             if reach.port in (443, 8443):
                 problem = f"{app.name} serves only HTTPS, and ingress passes plain HTTP on."
-                self.notes.obstacle(public.at, problem, "Let it serve HTTP, and name that port.", app.name, "ingress")
+                app.obstacle(public.at, problem, "Let it serve HTTP, and name that port.", "ingress")
         elif called or (ports and (callers or app.ports or app.exposed or roles.is_store(app) or roles.is_routed(app))):
             port = max(called, key=lambda port: (port == 80, port != 443, called[port])) if called else ports[0].target
             reach = Reach(port, tcp=self._needs_tcp(app, port, bool(callers)), called=bool(callers))
@@ -152,12 +148,10 @@ class Network:
         else:
             if calls or self._alone:
                 message = f"Nothing says which port {app.name} listens on, so nobody can reach it."
-                self.notes.obstacle(
-                    app.name.at, message, "If it serves, give it ingress with a port.", app.name, "ingress"
-                )
+                app.obstacle(app.name.at, message, "If it serves, give it ingress with a port.", "ingress")
             elif callers:
                 message = f"{app.name} has no ingress, as nothing says that it listens on a port."
-                self.notes.add("guessed", app.name.at, message, "If others call it, give it ingress.", app.name)
+                app.note("guessed", app.name.at, message, "If others call it, give it ingress.")
             return None
         others = [port for port in called if port != reach.port and port not in limits.HTTP_PORTS]
         reach.extra_ports = others[: limits.MAX_EXTRA_PORTS]
@@ -176,7 +170,7 @@ class Network:
     def _note_private(self, app: Service, reach: Reach, guessed: Port | None) -> None:
         if guessed and not app.ports and not app.exposed:
             message = f"{app.name} seems to listen on port {reach.port}."
-            self.notes.add("guessed", guessed.at, message, "If not, change its ingress.port.", app.name)
+            app.note("guessed", guessed.at, message, "If not, change its ingress.port.")
         if not app.ports and not roles.is_routed(app):
             return
         remedy: str
@@ -188,24 +182,23 @@ class Network:
             remedy = "Reach it from another app, or with az containerapp exec."
         elif app.ports and all(port.local for port in app.ports):
             why = "Compose publishes it on this machine only"
-        elif app not in self._candidates:
+        elif app not in self.candidates:
             why, remedy = "its port is not one for web sites", "TCP from outside needs a VNet, and reach: internet."
-        self.notes.add("changed", app.at("ports"), f"Only other apps can reach {app.name}: {why}.", remedy, app.name)
+        app.note("changed", app.at("ports"), f"Only other apps can reach {app.name}: {why}.", remedy)
 
     def _note_calls(self, app: Service, reach: Reach, callers: list[Service]) -> None:
         if reach.extra_ports:
             ports = listing(map(str, [reach.port, *reach.extra_ports]))
             message = f"{app.name} is called on ports {ports}. Only azapi can open several, so that is the provider."
-            self.notes.add("changed", app.name.at, message, "For azurerm, remove its extra_ports.", app.name)
+            app.note("changed", app.name.at, message, "For azurerm, remove its extra_ports.")
         for call in self._calls[app]:
             if call.port == 443 or call.port not in (None, reach.port, *reach.extra_ports):
                 message = f"This calls {app.name} on port {call.port}, which cannot be passed on to its container."
                 remedy = f"Call it on port {reach.port_for_callers(reach.port)}."
-                self.notes.obstacle(call.text.at, message, remedy, call.caller.name, call.answer)
+                call.caller.obstacle(call.text.at, message, remedy, call.answer)
         explicit = {call.caller for call in self._calls[app] if call.port}
-        if (implicit := [one for one in callers if one not in explicit]) and reach.port_for_callers(
-            reach.port
-        ) != reach.port:
+        implicit = [one for one in callers if one not in explicit]
+        if implicit and reach.port_for_callers(reach.port) != reach.port:
             message = f"Other apps reach {app.name} on port 80 now, and not on {reach.port}."
             remedy = f"If the code or the settings of {implicit[0].name} name the port, change it there."
-            self.notes.add("changed", implicit[0].at("depends_on"), message, remedy, app.name)
+            app.note("changed", implicit[0].at("depends_on"), message, remedy)

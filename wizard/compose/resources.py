@@ -4,7 +4,6 @@ import re
 from typing import Any
 
 from wizard.azure import limits, skus
-from wizard.compose.notes import Notes
 from wizard.compose.probes import whole_number
 from wizard.compose.service import Service
 from wizard.compose.text import Text, text_in
@@ -14,7 +13,7 @@ _GIB = {None: 2**-30, "k": 2**-20, "m": 2**-10, "g": 1, "t": 2**10}
 _USUAL, _LARGE = (0.5, 1.0), (1.0, 2.0)
 
 
-def size(service: Service, notes: Notes) -> dict[str, Any]:
+def size(service: Service) -> dict[str, Any]:
     deployed = [service.tree("deploy", "resources", kind) for kind in ("limits", "reservations")]
     cpus = [text for text in (service.text("cpus"), *(text_in(tree, "cpus") for tree in deployed)) if text]
     memories = [service.text("mem_limit"), service.text("mem_reservation"), *(text_in(t, "memory") for t in deployed)]
@@ -32,10 +31,10 @@ def size(service: Service, notes: Notes) -> dict[str, Any]:
         message = (
             f"{service.name} asks for more than Consumption's most, and gets that: {pair[0]:g} vCPU, {pair[1]:g} GiB."
         )
-        notes.add("warning", at, message, "For more, add a dedicated profile.", service.name)
+        service.note("warning", at, message, "For more, add a dedicated profile.")
     elif pair != (cpu, memory):
         message = f"These limits are rounded up to {pair[0]:g} vCPU and {pair[1]:g} GiB."
-        notes.add("changed", at, message, "Consumption has only fixed pairs.", service.name)
+        service.note("changed", at, message, "Consumption has only fixed pairs.")
     return {"cpu": pair[0]}
 
 

@@ -2,14 +2,13 @@
 
 import re
 
-from wizard.answers.mentions import Key, Sentence, key_to
+from wizard.answers.mentions import Sentence
 from wizard.azure.images import parse
 from wizard.azure.known_images import ENDING, path_of
 from wizard.compose import images
 from wizard.compose.forms import Port
-from wizard.compose.notes import Notes
+from wizard.compose.notes import MAKE_PUBLIC
 from wizard.compose.service import Service
-from wizard.compose.text import Text
 from wizard.secrets import words_of
 from wizard.wording import listing
 
@@ -30,6 +29,7 @@ _BACKGROUND = re.compile(
     r"(?i)(?<![&>])&(?![&>])|supervisor|s6-|runsv|foreman|honcho|overmind|pm2|concurrently|cron|schedul|celery|sidekiq"
     r"|solid_?queue|good_?job|queue[: _]work|horizon|qcluster|huey|dramatiq|\b(rq|beat|consumer?|(?<!-)worker)\b"
 )
+_BACKGROUND_NAME = re.compile(r"\w*workers?|cron|scheduler|bot")
 _BACKGROUND_VARIABLE = re.compile(
     r"(?i)cron|schedul|solid_queue|good_job|background|poll\w*_(freq|interval)|(bot|telegram|discord)_token"
 )
@@ -53,11 +53,8 @@ def is_tool(service: Service) -> bool:
     first, *rest = words_of(service.name) or [""]
     if _STORE.fullmatch(first) and _CONSOLES.intersection(rest):
         return True
-    return (
-        service.software.role == "tool"
-        or _is_named(service, _TOOL)
-        or bool(_TOOL_COMMAND.search(" ".join(service.words)))
-    )
+    by_command = _TOOL_COMMAND.search(" ".join(service.words))
+    return service.software.role == "tool" or _is_named(service, _TOOL) or bool(by_command)
 
 
 def runs_once(service: Service, everything: list[Service]) -> str | None:
@@ -86,10 +83,8 @@ def declared_a_job(service: Service) -> bool:
 
 def _is_command_line_tool(service: Service) -> bool:
     image = parse(service.image)
-    names = [
-        "-".join(words_of(service.name)),
-        *([] if service.built else [image.base_name, (image.tag or "").partition("-")[0]]),
-    ]
+    of_image = [] if service.built else [image.base_name, (image.tag or "").partition("-")[0]]
+    names = ["-".join(words_of(service.name)), *of_image]
     return any(_COMMAND_LINE_TOOL.fullmatch(name) for name in names if name)
 
 
@@ -109,21 +104,13 @@ def is_for_a_terminal(service: Service) -> bool:
     return bool(is_bare or (_is_command_line_tool(service) and not has_script and not service.dockerfile.ports))
 
 
-def works_unasked(service: Service, started: list[Text]) -> str | None:
-    """Why it seems to have work to do when no request comes. `started` are the lines of what its image starts."""
-    if _BACKGROUND.search(" ".join([*service.words, *started])) or _is_named(
-        service, re.compile(r"\w*workers?|cron|scheduler|bot")
-    ):
+def works_unasked(service: Service) -> str | None:
+    """Why it seems to have work to do when no request comes."""
+    if _BACKGROUND.search(" ".join([*service.words, *service.started])) or _is_named(service, _BACKGROUND_NAME):
         return "it seems to have work in the background"
-    if name := next(
-        (
-            name
-            for name, value in service.variables.items()
-            if _BACKGROUND_VARIABLE.search(name) and value.lower() not in ("", "0", "false")
-        ),
-        None,
-    ):
-        return f"{name} suggests work in the background"
+    for name, value in service.variables.items():
+        if _BACKGROUND_VARIABLE.search(name) and value.lower() not in ("", "0", "false"):
+            return f"{name} suggests work in the background"
     if not service.built and service.restart in _ALWAYS and service.software.role != "proxy":
         return "Compose keeps it running, and its image may have work in the background"
     return None
@@ -153,7 +140,7 @@ def web_ports(service: Service, ports: list[Port]) -> list[Port]:
     return sorted(fit, key=lambda port: (port.target in (443, 8443), port.published not in ("80", "443")))
 
 
-def front_door(candidates: list[Service], needs: dict[Service, set[Service]], notes: Notes) -> Service | None:
+def front_door(candidates: list[Service], needs: dict[Service, set[Service]]) -> Service | None:
     """Of the services that Compose lets others reach, the one that plainly stands before the rest."""
     outer = [
         one for one in candidates if not any(one in needs[other] and other not in needs[one] for other in candidates)
@@ -166,13 +153,6 @@ def front_door(candidates: list[Service], needs: dict[Service, set[Service]], no
         outer = [one for one in outer if narrow(one)] or outer
     if len(outer) > 1:
         message = f"Nothing is public: {listing(one.name for one in outer[:6])} could each be the way in."
-        notes.obstacle(
-            outer[0].at("ports"),
-            message,
-            Sentence(
-                "For each that is, set ", key_to(Key(("apps", 0, "ingress", "reach"), "ingress.reach"), "internet"), "."
-            ),
-            outer[0].name,
-            "ingress.reach",
-        )
+        fix = Sentence("For each that is, ", MAKE_PUBLIC, ".")
+        outer[0].obstacle(outer[0].at("ports"), message, fix, "ingress.reach")
     return outer[0] if len(outer) == 1 else None

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass, field
-from typing import Any
 
 from wizard.compose import passwords, roles
 from wizard.compose.naming import Namespace
@@ -43,8 +42,7 @@ def take_files_as_variables(service: Service, notes: Notes) -> None:
 
 
 class Secrets:
-    def __init__(self, containers: list[Service], managed: list[str], notes: Notes) -> None:
-        self.notes = notes
+    def __init__(self, containers: list[Service], managed: list[str]) -> None:
         # The credentials of managed services travel as secrets of these names.
         self._names = Namespace(*(f"{name}-{part}" for name in managed for part in ("url", "password")))
         self._secrets: dict[object, Secret] = {}
@@ -82,8 +80,4 @@ class Secrets:
                 remedy += f" If it has to equal {twin.name}, as it did, give both the same."
             for service, variable, value in secret.uses:
                 message = f"{variable} is the secret {secret.name}. Its value was not copied."
-                self.notes.add("changed", value.at, message, remedy, service.name)
-
-
-def as_answers(secret: Secret, shared: bool) -> dict[str, Any]:
-    return {"name": secret.name, "generate": secret.generate, "shared": shared}
+                service.note("changed", value.at, message, remedy)

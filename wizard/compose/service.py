@@ -8,6 +8,7 @@ from typing import NamedTuple
 from wizard.compose import images
 from wizard.compose.dockerfile import Dockerfile
 from wizard.compose.forms import Mount, Port, Words
+from wizard.compose.notes import Kind, Notes
 from wizard.compose.text import Place, Text, Tree, key_of, text_in, tree_in
 
 
@@ -23,11 +24,15 @@ class Service:
     settings: Tree
     """In the forms of `forms.long_form`."""
     folder: Path
+    notes: Notes
+    """Those of the whole project."""
     env: dict[Text, Text] = field(default_factory=dict)
     """From its env files and its own settings."""
     build_args: dict[Text, Text] = field(default_factory=dict)
     routes: list[Text] = field(default_factory=list)
     """The lines of its settings files, which may name other services, and which nothing rewrites."""
+    started: list[Text] = field(default_factory=list)
+    """The lines of what its image starts."""
     files: list[SettingsFile] = field(default_factory=list)
     secret_files: dict[Text, Text] = field(default_factory=dict)
     """The names of its secrets, by the paths that it reads them from."""
@@ -38,6 +43,12 @@ class Service:
     is_job: bool = False
     """It is declared among the jobs."""
     dockerfile: Dockerfile = field(default_factory=Dockerfile)
+
+    def note(self, kind: Kind, at: Place, message: str, remedy: str, *, by_flag: bool = False) -> None:
+        self.notes.add(kind, at, message, remedy, self.name, by_flag=by_flag)
+
+    def obstacle(self, at: Place, problem: str, fix: str, until: str = "") -> None:
+        self.notes.obstacle(at, problem, fix, self.name, until)
 
     def at(self, setting: str) -> Place:
         return key_of(self.settings, setting).at if setting in self.settings else self.name.at

@@ -12,8 +12,8 @@ from wizard.compose.calls import Call, part_of, stem
 from wizard.compose.databases import Database
 from wizard.compose.files import Files
 from wizard.compose.loading import MAX_ENTRIES
-from wizard.compose.notes import Notes
-from wizard.compose.reach import MAKE_PUBLIC, Network
+from wizard.compose.notes import MAKE_PUBLIC
+from wizard.compose.reach import Network
 from wizard.compose.secrets import Secrets
 from wizard.compose.service import Service
 from wizard.compose.text import Text
@@ -38,13 +38,12 @@ class Context:
     passwords: passwords.Passwords
     secrets: Secrets
     files: Files
-    notes: Notes
 
 
 class Variables:
     def __init__(self, service: Service, calls: list[Call], context: Context) -> None:
-        self.service, self.context, self.notes = service, context, context.notes
-        self._fixed = [call for call in calls if call.where is None]
+        self.service, self.context = service, context
+        self._named_in_files = {call.target for call in calls if call.where is None}
         calls = [call for call in calls if call.where is not None]
         self._calls: dict[Text | int | None, list[Call]] = defaultdict(list)
         for call in calls:
@@ -71,7 +70,7 @@ class Variables:
             if _NAME.fullmatch(name) and not context.passwords.spans(name):
                 self.env[str(name)] = decided[name] if name in decided else self._value(name, value)
             else:
-                self.notes.add("left out", name.at, "This is not a variable's name.", "Rename it.", service.name)
+                service.note("left out", name.at, "This is not a variable's name.", "Rename it.")
         if any(isinstance(value, dict) and value["from"].endswith(".public_host") for value in self.env.values()):
             self._fit_scheme_and_port()
         self._secret_spans = context.passwords.in_command(service.words)
@@ -102,13 +101,13 @@ class Variables:
             remedy = (
                 f'Write it as {{from: {database.name}, format: "…"}}, with {{host}}, {{port}} and {{password}} in it.'
             )
-            self.notes.obstacle(value.at, message, remedy, self.service.name, f"env.{name}")
+            self.service.obstacle(value.at, message, remedy, f"env.{name}")
         calls = [call for call in calls if call.target not in self.context.databases]
         if secrets.in_variable(name, value):
             for call in calls:
                 message = f"The secret in {name} holds the address of {call.target.name}."
                 remedy = f"In its value, write that as {self._address(call)}, with the password that you give it."
-                self.notes.add("warning", value.at, message, remedy, self.service.name)
+                self.service.note("warning", value.at, message, remedy)
             return self.context.secrets.declare(self.service, name, value)
         if public := self._public_address(name, value):
             return public
@@ -117,15 +116,13 @@ class Variables:
             self._note_address(value, name, calls)
         if "host.docker.internal" in value:
             problem = f"{name} names your own machine, which is not there in Azure."
-            self.notes.obstacle(
-                value.at, problem, "Give it an address that Azure reaches.", self.service.name, f"env.{name}"
-            )
+            self.service.obstacle(value.at, problem, "Give it an address that Azure reaches.", f"env.{name}")
         elif value.unset:
             self.unset |= dict.fromkeys(value.unset, value)
         elif local := _LOCAL.search(value):
             message = f"{name} names {local[1]}, which is the container itself."
             remedy = "If it stands for an app's public address, write {from: NAME.public_url}."
-            self.notes.add("warning", value.at, message, remedy, self.service.name)
+            self.service.note("warning", value.at, message, remedy)
         return rewritten
 
     def _public_address(self, name: Text, value: Text) -> Any:
@@ -137,10 +134,10 @@ class Variables:
             problem = f"{name} expects visitors of {found.app.name} on localhost, and {found.app.name} is not public."
             part = "public_url" if "public_url" in found.form else "public_host"
             fix = Sentence(f"For {door}, ", MAKE_PUBLIC, f", and write {{from: {door}.{part}}} here.")
-            self.notes.obstacle(value.at, problem, fix, self.service.name, f"env.{name}")
+            self.service.obstacle(value.at, problem, fix, f"env.{name}")
             return str(value)
         message = f"{name} is the public address of {door} now."
-        self.notes.add("changed", value.at, message, "Terraform fills it in.", self.service.name)
+        self.service.note("changed", value.at, message, "Terraform fills it in.")
         whole = re.fullmatch(r"\{(public_\w+)\}", found.form)
         return {"from": f"{door}.{whole[1]}"} if whole else {"from": door, "format": found.form}
 
@@ -149,7 +146,7 @@ class Variables:
             if self.env.get(name) == value and (new := own_address.beside_the_host(name, value)):
                 self.env[str(name)] = new
                 message = f"{name} is {new} now, as visitors come by HTTPS on port 443."
-                self.notes.add("changed", value.at, message, "Ingress does the TLS.", self.service.name)
+                self.service.note("changed", value.at, message, "Ingress does the TLS.")
 
     def _port(self, call: Call) -> int | None:
         reach = self.context.network.reach.get(call.target)
@@ -162,7 +159,7 @@ class Variables:
     def _note_address(self, text: Text, what: str, calls: list[Call]) -> None:
         addresses = listing(dict.fromkeys(map(self._address, calls)))
         remedy = "Apps find each other by name, and HTTP goes through port 80."
-        self.notes.add("changed", text.at, f"{what} now names {addresses}.", remedy, self.service.name)
+        self.service.note("changed", text.at, f"{what} now names {addresses}.", remedy)
 
     def _word(self, index: int, word: Text) -> str:
         words, calls = self.service.words, self._calls[index]
@@ -181,7 +178,7 @@ class Variables:
         if taken and not in_shell:
             message = f"The command of {self.service.name} takes a password or an address from a variable, as $(NAME)."
             remedy = "Kubernetes fills that in, and Azure does not document it. If it is not, run it with sh -c."
-            self.notes.add("warning", word.at, message, remedy, self.service.name)
+            self.service.note("warning", word.at, message, remedy)
         others = [call for call in calls if call.target not in self.context.databases]
         others = [call for call in others if not any(start < call.end and call.start < end for start, end, _ in taken)]
         edits = [(call.start, call.end, self._address(call)) for call in others]
@@ -196,10 +193,9 @@ class Variables:
         for name, given in (*self.service.env.items(), *self._moved.items()):
             if given == value and not isinstance(self.env.get(name, ""), str):
                 return str(name)
+        called = {call.target for calls in self._calls.values() for call in calls}
         for database in self.context.databases.values():
-            if database.given.get("password") == value and any(
-                c.target is database.service for cs in self._calls.values() for c in cs
-            ):
+            if database.service in called and database.given.get("password") == value:
                 return self._add(f"{database.name}_password", database.part("password"))
         added = self._add(f"{self.context.names[self.service]}_password", None)
         self.env[added] = self.context.secrets.declare(self.service, added, value)
@@ -250,41 +246,31 @@ class Variables:
                 message = f"{name} needs more than its host now, and the rest is in {listing(added)}."
                 fix = "These names are guessed: rename them to what its code reads."
                 if database.is_cache or database.part("password") not in added.values() or host == "PGHOST":
-                    self.notes.add("guessed", host.at, message, fix, service.name)
+                    service.note("guessed", host.at, message, fix)
                 else:
-                    self.notes.obstacle(host.at, message, fix, service.name, "env")
+                    service.obstacle(host.at, message, fix, "env")
             if database.is_cache and not any(part_of(key, stem(host)) == "tls" for key in self.env):
                 message = f"{name} takes only TLS connections, and {host} does not say so."
                 fix = f"Turn TLS on in your Redis client, or import with --keep {database.service.name}."
-                self.notes.obstacle(host.at, message, fix, service.name, "env")
-        for call in (
-            call for call in calls if isinstance(call.where, int) and not call.scheme and _CLIENT.search(line)
-        ):
-            message = f"This command gets the host of {name}, which also wants TLS, its password and its own port."
-            self.notes.obstacle(
-                call.text.at, message, "Give the client those, from variables.", service.name, call.answer
-            )
+                service.obstacle(host.at, message, fix, "env")
+        for call in calls:
+            if isinstance(call.where, int) and not call.scheme and _CLIENT.search(line):
+                message = f"This command gets the host of {name}, which also wants TLS, its password and its own port."
+                service.obstacle(call.text.at, message, "Give the client those, from variables.", call.answer)
         self.env |= database.ask_for_tls(service, calls, self.env)
-        rewritten = [
-            key
-            for key, value in self.env.items()
-            if isinstance(value, dict) and value["from"].partition(".")[0] == name
-        ]
-        for key in (key for key in service.env if key in rewritten):
-            message = f"{key} now comes from the managed {name}."
-            self.notes.add("changed", service.env[key].at, message, "Terraform fills it in.", service.name)
-        if not calls and not self._is_in_files(database):
+        for key, written in service.env.items():
+            if isinstance(value := self.env.get(key), dict) and value["from"].partition(".")[0] == name:
+                message = f"{key} now comes from the managed {name}."
+                service.note("changed", written.at, message, "Terraform fills it in.")
+        if not calls and database.service not in self._named_in_files:
             self.uses.append(name)
             variable = database.images.variable
             message = f"No variable says where {name} is, so those that depend on it get {variable}."
             remedy = f"If {service.name} has the host {database.service.name} built in, make it read that variable."
             if service.context and built_in.mention(re.compile(variable), service.context, self.context.files):
-                self.notes.add("guessed", service.at("depends_on"), message, "The code names that.", service.name)
+                service.note("guessed", service.at("depends_on"), message, "The code names that.")
             else:
-                self.notes.obstacle(service.at("depends_on"), message, remedy, service.name, "env")
-
-    def _is_in_files(self, database: Database) -> bool:
-        return any(call.target is database.service for call in self._fixed)
+                service.obstacle(service.at("depends_on"), message, remedy, "env")
 
 
 def _edited(text: str, edits: list[Edit]) -> str:

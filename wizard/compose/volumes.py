@@ -7,7 +7,6 @@ from wizard.azure import known_images, names
 from wizard.compose import resources, roles
 from wizard.compose.forms import Mount
 from wizard.compose.naming import Namespace
-from wizard.compose.notes import Notes
 from wizard.compose.service import Service
 from wizard.wording import listing
 
@@ -23,9 +22,9 @@ _MYSQL_PORT = 3306
 class Volumes:
     """Services that name the same volume or folder share one file share."""
 
-    def __init__(self, services: list[Service], with_a_server: set[Service], notes: Notes) -> None:
+    def __init__(self, services: list[Service], with_a_server: set[Service]) -> None:
         """`with_a_server` are those that use a database server."""
-        self.notes, self._with_a_server = notes, with_a_server
+        self._with_a_server = with_a_server
         self._namespace = Namespace("mounted-files")
         self._names: dict[str, str] = {}
         self._writers: dict[str, list[Service]] = {}
@@ -54,13 +53,13 @@ class Volumes:
             why = "This volume is not mounted at a path below /.", "Give it one, and import again."
         elif mount.kind not in ("volume", "bind", "tmpfs"):
             problem = f"Nothing is mounted at {target}: Azure has no mount of this type."
-            self.notes.obstacle(mount.at, problem, "Copy its files into the image.", service.name, "image")
+            service.obstacle(mount.at, problem, "Copy its files into the image.", "image")
             return False
         elif mount.kind != "tmpfs" and (not mount.source or _NOT_DATA.fullmatch(target)):
             why = f"{target} is no volume, and has the image's own files.", "To keep data there, add a volume."
         else:
             return True
-        self.notes.add("left out", mount.at, *why, service.name)
+        service.note("left out", mount.at, *why)
         return False
 
     def _volume(self, service: Service, mount: Mount) -> dict[str, Any]:
@@ -72,16 +71,13 @@ class Volumes:
         volume = {"name": self._names[key], "path": mount.target, "sub_path": mount.sub_path}
         if mount.kind == "tmpfs" or _needs_own_disk(service):
             return volume
-        if mount.kind == "volume" and any(
-            f"{path}/".startswith(f"{mount.target}/") for path in service.dockerfile.filled
-        ):
+        hides_files = any(f"{path}/".startswith(f"{mount.target}/") for path in service.dockerfile.filled)
+        if mount.kind == "volume" and hides_files:
             problem = f"The share at {mount.target} starts empty, and hides what the image of {service.name} has there."
             fix = "Docker would copy those files in. Upload them, or remove the volume."
-            self.notes.obstacle(mount.at, problem, fix, service.name, "volumes")
+            service.obstacle(mount.at, problem, fix, "volumes")
         message = f"{mount.source} is an Azure Files share, and starts empty."
-        self.notes.add(
-            "changed", mount.at, message, "Upload what it must hold, the image's own files too.", service.name
-        )
+        service.note("changed", mount.at, message, "Upload what it must hold, the image's own files too.")
         options = [*_owner(service), *(["nobrl"] if self._holds_sqlite(service, mount) else [])]
         return volume | {"kind": "files", "read_only": mount.read_only, "mount_options": options}
 
@@ -101,9 +97,7 @@ class Volumes:
             return on_its_own and writers == [service] and resources.replicas(service) == 1
         if len(writers) > 1:
             problem = f"{listing(one.name for one in writers[:6])} would damage the SQLite file that they share."
-            self.notes.obstacle(
-                mount.at, problem, "Use a managed PostgreSQL, or run them in one app.", service.name, "volumes"
-            )
+            service.obstacle(mount.at, problem, "Use a managed PostgreSQL, or run them in one app.", "volumes")
         return True
 
 
@@ -134,14 +128,14 @@ def _owner(service: Service) -> list[str]:
     return []
 
 
-def warn_about_data(service: Service, volumes: list[dict[str, Any]], notes: Notes) -> None:
+def warn_about_data(service: Service, volumes: list[dict[str, Any]]) -> None:
     at, remedy = service.at("image"), "Use a managed service for data that matters."
     if any(volume.get("kind") == "files" for volume in volumes):
         message = f"{service.name} keeps its data on a file share. Many databases fail on one."
-        notes.add("warning", at, message, f"{remedy} If it does not start, make the volume's kind empty.", service.name)
+        service.note("warning", at, message, f"{remedy} If it does not start, make the volume's kind empty.")
     elif any(mount.source for mount in service.shares) and _needs_own_disk(service):
         problem = f"{service.name} cannot run on a file share, so it loses its data whenever it restarts or changes."
-        notes.obstacle(at, problem, remedy, service.name)
+        service.obstacle(at, problem, remedy)
     else:
         message = f"{service.name} stays a container, and loses its data whenever it restarts or changes."
-        notes.add("warning", at, message, remedy, service.name)
+        service.note("warning", at, message, remedy)

@@ -6,17 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from wizard.answers.mentions import Key, Sentence
-from wizard.compose import (
-    frameworks,
-    own_address,
-    passwords,
-    probes,
-    proxies,
-    resources,
-    roles,
-)
+from wizard.answers.mentions import Sentence
+from wizard.compose import frameworks, own_address, passwords, probes, proxies, resources, roles
 from wizard.compose.calls import Call
+from wizard.compose.notes import app_key
 from wizard.compose.omissions import note_omissions
 from wizard.compose.service import Service
 from wizard.compose.text import Text, as_list, text_in
@@ -29,24 +22,19 @@ from wizard.wording import listing
 class Workloads:
     context: Context
     calls: dict[Service, list[Call]]
-    started: dict[Service, list[Text]]
-    """The lines of what each one's image starts."""
     images: dict[Service, dict[str, Any]]
     volumes: Volumes
     answers_folder: Path
-    example: str
-
-    def __post_init__(self) -> None:
-        self.notes, self.network = self.context.notes, self.context.network
+    env_example: str
 
     def _workload(self, service: Service, *, keeps_running: bool) -> dict[str, Any]:
         variables = Variables(service, self.calls[service], self.context)
-        volumes, size = self.volumes.of(service), resources.size(service, self.notes)
-        note_omissions(service, self.network.reach.get(service), self.notes)
+        volumes, size = self.volumes.of(service), resources.size(service)
+        note_omissions(service, self.context.network.reach.get(service))
         if roles.is_store(service) and keeps_running:
-            warn_about_data(service, volumes, self.notes)
-        proxies.check_routes(service, self.calls[service], self.network, self.notes)
-        frameworks.check_command(service, self.context.files, self.notes)
+            warn_about_data(service, volumes)
+        proxies.check_routes(service, self.calls[service], self.context.network)
+        frameworks.check_command(service, self.context.files)
         self._check_fixed_addresses(service)
         self._check_unset(service, variables.unset)
         workload = {
@@ -88,26 +76,18 @@ class Workloads:
                 or re.search(rf"(^|[;&|]|-c|exec)\s*\S*/{re.escape(name)}", " ".join(service.words))
             ):
                 problem = f"{file.target} is a script, and a mounted file cannot be executed."
-                self.notes.obstacle(
-                    file.at,
-                    problem,
-                    f"Run it as {shebang[1]} {file.target}, or copy it into the image.",
-                    service.name,
-                    key,
-                )
+                fix = f"Run it as {shebang[1]} {file.target}, or copy it into the image."
+                service.obstacle(file.at, problem, fix, key)
 
     def _step(self, step: Service, number: int, workload: dict[str, Any]) -> dict[str, Any]:
         variables = Variables(step, self.calls[step], self.context)
-        own: dict[str, Any] = (
-            {"image": str(image)}
-            if (image := step.text("image"))
-            else {key: workload[key] for key in ("image", "registry") if key in workload}
-        )
+        image = step.text("image")
+        inherited: dict[str, Any] = {key: workload[key] for key in ("image", "registry") if key in workload}
         message = "This is an init container, which runs at each start of each replica."
-        self.notes.add("changed", step.at("command"), message, "It has to be safe to run again.", step.name)
+        step.note("changed", step.at("command"), message, "It has to be safe to run again.")
         return {
             "name": f"pre-start-{number}",
-            **own,
+            **({"image": str(image)} if image else inherited),
             "cpu": workload["cpu"],
             "env": variables.env,
             "args": variables.args,
@@ -121,55 +101,45 @@ class Workloads:
             if call.target in self.context.databases:
                 problem = f"{service.name} names the host {host} here, and the managed {name} has another."
                 fix = f"Make it read a variable, and give that {{from: {name}.host}} or {{from: {name}.url}}."
-                self.notes.obstacle(call.text.at, problem, fix, service.name, "env")
+                service.obstacle(call.text.at, problem, fix, "env")
             elif host.lower() != name:
                 problem = f"{service.name} names the host {host} here, which is called {name} in Azure."
-                self.notes.obstacle(
-                    call.text.at, problem, f"Write {name} there, and in the Compose file.", service.name
-                )
+                service.obstacle(call.text.at, problem, f"Write {name} there, and in the Compose file.")
 
     def _check_unset(self, service: Service, unset: dict[str, Text]) -> None:
         if unset:
             names = listing([*list(unset)[:5], *([f"{len(unset) - 5} more"] if len(unset) > 5 else [])])
             problem = f"The project does not set {names}, so the values that use that are empty."
-            example = self.example
+            example = self.env_example
             fix = f"Import with --env-file {example}" if example else "Set it in .env and import again"
             at = next(iter(unset.values())).at
-            self.notes.obstacle(at, problem, f"{fix}, or fill them in in the answers.", service.name, "env")
+            service.obstacle(at, problem, f"{fix}, or fill them in in the answers.", "env")
 
     def app(self, service: Service) -> dict[str, Any]:
-        app, reach, copies = (
-            self._workload(service, keeps_running=True),
-            self.network.reach.get(service),
-            resources.replicas(service),
-        )
-        if reach and self.network.stands_for(service) is self.network.front_door:
-            frameworks.check_hosts(service, self.context.files, self.notes)
+        app, network = self._workload(service, keeps_running=True), self.context.network
+        reach, copies = network.reach.get(service), resources.replicas(service)
+        if reach and network.stands_for(service) is network.front_door:
+            frameworks.check_hosts(service, self.context.files)
         any_host = not own_address.checks_the_host(service)
-        app["probes"] = probes.probes(
-            service, reach.port if reach else None, self.context.passwords, self.notes, any_host=any_host
-        )
+        app["probes"] = probes.probes(service, reach.port if reach else None, self.context.passwords, any_host=any_host)
         if copies > 1 and any("nobrl" in volume.get("mount_options", ()) for volume in app["volumes"]):
             copies, message = 1, f"{service.name} has one replica, as several would damage its SQLite database."
-            self.notes.add("changed", service.at("deploy"), message, "For more, use a database server.", service.name)
+            service.note("changed", service.at("deploy"), message, "For more, use a database server.")
         app["max_replicas"] = copies
         # A TCP app at zero is not woken by other apps (microsoft/azure-container-apps#540), and a store forgets.
         if copies > 1 or roles.is_store(service) or (reach and (reach.tcp or reach.extra_ports)):
             app["min_replicas"] = copies
         elif reach and (why := self._why_awake(service, reach.public)):
             app["min_replicas"] = 1
-            remedy = Sentence(
-                "If it only answers requests, set ",
-                Key(("apps", 0, "min_replicas"), "min_replicas"),
-                " to 0, which costs nothing while idle.",
-            )
-            self.notes.add("guessed", service.name.at, f"{service.name} keeps a replica: {why}.", remedy, service.name)
+            key = app_key("min_replicas")
+            remedy = Sentence("If it only answers requests, set ", key, " to 0, which costs nothing while idle.")
+            service.note("guessed", service.name.at, f"{service.name} keeps a replica: {why}.", remedy)
         return app | ({"ingress": reach.answers()} if reach else {})
 
     def _why_awake(self, service: Service, is_public: bool) -> str | None:
-        if not is_public and not self.network.is_called(service):
+        if not is_public and not self.context.network.is_called(service):
             return "nothing calls it, so nothing would wake it"
-        return roles.works_unasked(service, self.started[service])
+        return roles.works_unasked(service)
 
     def job(self, service: Service) -> dict[str, Any]:
         job = self._workload(service, keeps_running=False) | {"parallelism": resources.replicas(service)}
@@ -179,5 +149,5 @@ class Workloads:
             job["schedule"] = str(crons[0])
             if len(crons) > 1 or (isinstance(schedules[0], dict) and len(schedules[0]) > 1):
                 message = f"{service.name} has only its first schedule's cron, and that is in UTC."
-                self.notes.add("warning", crons[0].at, message, "Add a job for each further schedule.", service.name)
+                service.note("warning", crons[0].at, message, "Add a job for each further schedule.")
         return job
