@@ -197,6 +197,10 @@ def test_settings_that_name_a_managed_database_are_an_obstacle(tmp_path):
         ({}, {"env_file": ".env", "command": "node --env-file=.env a.js"}, True),
         ({"package.json": '{"dependencies": {"dotenv": "16"}}'}, {"env_file": ".env"}, False),
         ({"package.json": '{"dependencies": {"dotenv": "16"}}', ".dockerignore": ".env*"}, {}, False),
+        ({"a.py": "load('.env')", ".dockerignore": "# .env\n# keep * small"}, {}, True),
+        ({"a.py": "load('.env')", ".dockerignore": ".*\n!.env*"}, {}, True),
+        ({"a.py": "load('.env')", ".dockerignore": "!.env\n./.env"}, {}, False),
+        ({"a.py": "load('.env')", ".dockerignore": ".env", "Dockerfile.dockerignore": "tmp"}, {}, True),
         ({"a.js": "process.env.A"}, {}, False),
     ],
 )

@@ -64,7 +64,7 @@ def take_env_file(service: Service, files: Files) -> None:
         return
     copies = [source for source, _ in service.dockerfile.copies if source == "." or fnmatchcase(".env", source)]
     mounted = [mount for mount in service.mounts if mount.kind == "bind" and mount.folder / mount.source == context]
-    if not mounted and (not copies or _is_ignored(context, files)):
+    if not mounted and (not copies or _is_ignored(service, context, files)):
         return
     name, at = files.name(path), copies[0].at if copies else mounted[0].at
     start = f"{name} is kept out of the image of {service.name}"
@@ -85,10 +85,15 @@ def take_env_file(service: Service, files: Files) -> None:
         service.note("left out", at, f"{start}, as it may hold passwords.", "The app gets its variables from Azure.")
 
 
-def _is_ignored(context: Path, files: Files) -> bool:
-    path = context / ".dockerignore"
-    lines = path.read_text("utf-8-sig").split() if files.holds_text(path) else []
-    return any(fnmatchcase(".env", line.removeprefix("**/").lstrip("/")) for line in lines) and "!.env" not in lines
+def _is_ignored(service: Service, context: Path, files: Files) -> bool:
+    """As Docker decides: by the Dockerfile's own ignore file if it has one, and by the last pattern that fits."""
+    own = context / f"{service.tree('build').get('dockerfile') or 'Dockerfile'}.dockerignore"
+    path = own if is_file(own) else context / ".dockerignore"
+    lines = path.read_text("utf-8-sig").splitlines() if files.holds_text(path) else []
+    for line in map(str.strip, reversed(lines)):
+        if fnmatchcase(".env", re.sub(r"^!?\s*(\.?/|\*\*/)*", "", line)):
+            return not line.startswith("!")
+    return False
 
 
 def mention(pattern: re.Pattern[str], context: Path, files: Files) -> Place | None:
