@@ -51,8 +51,7 @@ class Client:
         return self._send("GET", self._url(path), params={"api-version": version, **more})
 
     def list(self, path: str, version: str, where: str = "") -> list[Any]:
-        query = {"api-version": version} | ({"$filter": quote(where)} if where else {})
-        page = understood(_Page, self._send("GET", self._url(path), params=query))
+        page = understood(_Page, self.get(path, version, {"$filter": where} if where else None))
         items = page.value
         for _ in range(MOST_PAGES):
             if not page.next_link:

@@ -54,14 +54,10 @@ class Registry:
         return body_of(self._client.http.send("POST", url, data=form | {"service": self.server}, repeatable=True))
 
     def repository(self, name: str) -> "Repository":
-        form = {
-            "grant_type": "refresh_token",
-            "refresh_token": self.password(),
-            "scope": f"repository:{name}:pull,push",
-        }
-        return Repository(
-            self._client, f"{self.server}/v2/{name}", understood(_Granted, self._post("token", form)).token
-        )
+        scope = f"repository:{name}:pull,push"
+        form = {"grant_type": "refresh_token", "refresh_token": self.password(), "scope": scope}
+        token = understood(_Granted, self._post("token", form)).token
+        return Repository(self._client, f"{self.server}/v2/{name}", token)
 
 
 class Repository:

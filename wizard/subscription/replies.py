@@ -57,7 +57,8 @@ class Subnet(Listed):
 
     @property
     def ranges(self) -> list[str]:
-        return _ipv4([self.prefix] if self.prefix else self.prefixes or [])
+        """Those of IPv4."""
+        return [text for text in ([self.prefix] if self.prefix else self.prefixes or []) if ":" not in text]
 
     @property
     def in_use(self) -> bool:
@@ -67,11 +68,3 @@ class Subnet(Listed):
 class Network(Listed):
     prefixes: list[str] = at("properties.addressSpace.addressPrefixes")
     subnets: list[Subnet] = at("properties.subnets", [])
-
-    @property
-    def ranges(self) -> list[str]:
-        return _ipv4(self.prefixes)
-
-
-def _ipv4(ranges: list[str]) -> list[str]:
-    return [text for text in ranges if ":" not in text]

@@ -108,18 +108,20 @@ class Workload:
 
     def revision_logs(self, revision: str) -> list[str]:
         """What the platform says of it, and then what its containers printed."""
-        token = self._log_token()
+        token = self._log_token(_VERSION)
         events = self._stream(self.read()["properties"].get("eventStreamEndpoint"), token)
         lines = [f"{item.get('Reason')}: {item.get('Msg')}" for item in events if item.get("RevisionName") == revision]
         # A container that has gone has no log to stream.
         with suppress(AzureError):
-            lines += self._console(f"revisions/{revision}", token)
+            for replica in self._client.list(f"{self.id}/revisions/{revision}/replicas", _VERSION)[:1]:
+                for container in understood(_Replica, replica).containers:
+                    lines += (str(line.get("Log")) for line in self._stream(container.log_stream_endpoint, token))
         return lines
 
     def execution_logs(self, execution: str) -> list[str]:
         """A job's replicas and its token are only in a preview version of the API. This is unconfirmed."""
         version, group = "2023-11-02-preview", self.id.partition("/providers/")[0]
-        token = understood(_Token, self._client.ask(f"{self.id}/getAuthToken", version)).token
+        token = self._log_token(version)
         replicas = self._client.list(f"{self.id}/executions/{execution}/replicas", version)
         job = self.read()
         host = urlsplit(str(job["properties"].get("eventStreamEndpoint"))).netloc
@@ -128,13 +130,8 @@ class Workload:
         urls = [f"{base}/{understood(Execution, item).name}/containers/{main}/logstream" for item in replicas[-1:]]
         return [str(line.get("Log")) for url in urls for line in self._stream(url, token)]
 
-    def _log_token(self) -> str:
-        return understood(_Token, self._client.ask(f"{self.id}/getAuthToken", _VERSION)).token
-
-    def _console(self, owner: str, token: str) -> Iterator[str]:
-        for replica in self._client.list(f"{self.id}/{owner}/replicas", _VERSION)[:1]:
-            for container in understood(_Replica, replica).containers:
-                yield from (str(line.get("Log")) for line in self._stream(container.log_stream_endpoint, token))
+    def _log_token(self, version: str) -> str:
+        return understood(_Token, self._client.ask(f"{self.id}/getAuthToken", version)).token
 
     def _stream(self, url: str | None, token: str) -> Iterator[dict[str, Any]]:
         if not url or not (urlsplit(url).hostname or "").endswith(_LOG_HOSTS):

@@ -170,9 +170,8 @@ def provider_unregistered(deployment: d.Deployment, facts: Facts) -> Findings:
     states = {name: understood(_Provider, reply.result()).registration_state for name, reply in replies.items()}
     missing = [name for name, state in states.items() if state not in ("Registered", "Registering")]
     if missing and deployment.registers_providers:
-        missing = [
-            action.partition("/")[0] for action in _denied(facts, None, [f"{n}/register/action" for n in missing])
-        ]
+        denied = _denied(facts, None, [f"{name}/register/action" for name in missing])
+        missing = [action.partition("/")[0] for action in denied]
     if not missing:
         return
     at, message = answer("permissions", "register_providers"), f"The subscription has not registered {listing(missing)}"

@@ -27,6 +27,9 @@ from wizard.wording import listing
 _JUDGED = (d.Subnet, d.Network, d.Registry, d.Environment, d.Vault)
 _RANGE_RULES = ("subnet-overlap", "subnet-outside-vnet")
 
+# The questions here report these, with the answer that mends each.
+_REPORTED_HERE = ("admin-user-off",)
+
 
 class _State(Reply):
     id: str
@@ -161,12 +164,8 @@ def rules_on_what_exists(_: str, facts: Facts) -> Findings:
     offline = {(item.rule, item.message) for item in facts.review.findings}
     given = {item.at.path for item in judged}
     for finding in rules.check(whole).findings:
-        if (finding.rule, finding.message) not in offline and finding.rule not in _SAID_HERE:
+        if (finding.rule, finding.message) not in offline and finding.rule not in _REPORTED_HERE:
             yield _with_fix(finding, given, taken)
-
-
-# The questions above say these, with the answer that mends each.
-_SAID_HERE = ("admin-user-off",)
 
 
 def _with_fix(finding: Finding, given: set[Any], taken: list[SetAnswer]) -> Finding:

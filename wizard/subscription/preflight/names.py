@@ -23,7 +23,6 @@ class _Availability(Reply):
 
 class _DeletedVault(Reply):
     name: str
-    vault_id: str = at("properties.vaultId")
     location: str = at("properties.location")
     purged: str = at("properties.scheduledPurgeDate")
 

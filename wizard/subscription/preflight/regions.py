@@ -1,12 +1,11 @@
 """What the region offers this subscription, what policy allows there, and how much quota is left."""
 
 from collections import Counter
-from collections.abc import Iterator
 from typing import Any
 
 from wizard import deployment as d
 from wizard.azure import regions, sources, subscriptions
-from wizard.deployment.findings import Finding, SetAnswer, error, warning
+from wizard.deployment.findings import SetAnswer, error, warning
 from wizard.deployment.values import NotKnown, answer, known, need, seen
 from wizard.kinds import kind_of
 from wizard.rules.engine import Findings
@@ -129,7 +128,12 @@ def _policed(deployment: d.Deployment) -> list[d.Resource]:
     return [item for item in both if not item.existing]
 
 
-def _refusals(resource: d.Resource, facts: Facts) -> Iterator[Finding]:
+@question("policy-denies", "Policy on the {}", _policed, subscriptions.POLICY)
+def policy_denies(resource: d.Resource, facts: Facts) -> Findings:
+    """No policy denies the region or the tags.
+
+    Azure refuses with RequestDisallowedByPolicy, or for a student's subscription with RequestDisallowedByAzure.
+    """
     tags = {name.lower(): value for name, value in facts.answers.tags.items()}
     for item in understood(_Restrictions, _restrictions(resource, facts).result()).field_restrictions:
         tag = item.field.removeprefix("tags.") if item.field.startswith("tags.") else ""
@@ -144,15 +148,6 @@ def _refusals(resource: d.Resource, facts: Facts) -> Iterator[Finding]:
                 fix = SetAnswer(answer("tags"), facts.answers.tags | {tag: value}) if value else None
                 remedy_text = f"Set it to {listing(allowed, 'or')}." if allowed else "Give it a value that is allowed."
                 yield error(answer("tags"), f"{policy} asks for the tag {tag}.", remedy_text, fix)
-
-
-@question("policy-denies", "Policy on the {}", _policed, subscriptions.POLICY)
-def policy_denies(resource: d.Resource, facts: Facts) -> Findings:
-    """No policy denies the region or the tags.
-
-    Azure refuses with RequestDisallowedByPolicy, or for a student's subscription with RequestDisallowedByAzure.
-    """
-    yield from _refusals(resource, facts)
 
 
 def _region_lists(facts: Facts) -> list[_Assignment]:
@@ -175,7 +170,7 @@ def region_not_listed(deployment: d.Deployment, facts: Facts) -> Findings:
     """The list does not show exemptions, so it only warns, and only where Azure itself gave no verdict."""
     against = [item for item in _region_lists(facts) if facts.region not in map(regions.normalise, item.allowed or ())]
     try:
-        if against and any(item.at == LOCATION for one in _policed(deployment) for item in _refusals(one, facts)):
+        if against and any(item.at == LOCATION for one in _policed(deployment) for item in policy_denies(one, facts)):
             return
     except AzureError:
         pass
