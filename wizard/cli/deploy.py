@@ -33,7 +33,7 @@ Examples:
 )
 @click.option(
     "--source",
-    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    type=options.FOLDER,
     help="The folder that the answers' build paths start from. By default, the one above DIR.",
 )
 @online.tool

@@ -139,12 +139,11 @@ def _success(name: str, result: Result) -> str:
 
 
 def _data(result: Result, target: Target) -> dict[str, object]:
-    changes = (item._asdict() for item in result.changes)
     return {
         "stage": target.review.stage or None,
         "release": result.release,
         "urls": result.urls,
-        "changes": list(changes),
+        "changes": [item._asdict() for item in result.changes],
         "failed_step": result.failed_step,
         "causes": result.causes,
         "went_back": result.went_back,

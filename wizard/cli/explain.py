@@ -7,13 +7,17 @@ import re
 import shutil
 import sys
 from pathlib import Path
-from typing import BinaryIO
+from typing import TYPE_CHECKING, BinaryIO
 
 import click
 
 from wizard import ANSWERS_FILE
+from wizard.cli import options
 from wizard.secrets import masked
 from wizard.wording import closest, count, listing, printable, shown, wrapped
+
+if TYPE_CHECKING:
+    from wizard.deployment.rule_register import Rule
 
 # Most rules have a hyphen in their id. These are words of the glossary too.
 _ONE_WORD_RULES = ("tags", "terraform")
@@ -39,10 +43,7 @@ Examples:
 @click.argument("text", nargs=-1)
 @click.option("--list", "list_all", is_flag=True, help="List the errors that are known.")
 @click.option(
-    "--folder",
-    type=click.Path(exists=True, file_okay=False, path_type=Path),
-    default=".",
-    help="The generated folder that was applied, if it is not this one.",
+    "--folder", type=options.FOLDER, default=".", help="The generated folder that was applied, if it is not this one."
 )
 def command(text: tuple[str, ...], list_all: bool, folder: Path) -> None:
     """Say what a word means, or give an error's likely causes, a way to tell them apart, and the fix.
@@ -63,12 +64,12 @@ def command(text: tuple[str, ...], list_all: bool, folder: Path) -> None:
     if list_all:
         click.echo("\n".join(f"{entry.id}: {entry.title}" for entry in explanations()))
         return
-    if not term and _name(asked) not in _rules(asked, width):
+    if not term and _name(asked) not in _rules(asked):
         asked = _read(asked)
     if not asked.strip():
         raise Refusal("There is nothing to explain. Give a word, a rule's id, an error's text or a log file.")
-    name, rules = _name(asked), _rules(asked, width)
-    found = [rules[name]] if name in rules else []
+    name, rules = _name(asked), _rules(asked)
+    found = [_rule_text(rules[name], width)] if name in rules else []
     found += [entry.as_text(width) for entry in match(asked) if not found or entry.id == name]
     found += [term.as_text(width)] if term else []
     if sections := [*found, *_quoted_errors(asked, width, folder)]:
@@ -170,18 +171,20 @@ def _answers(folder: Path) -> dict[str, list[str]]:
     }
 
 
-def _rules(asked: str, width: int) -> dict[str, str]:
-    """Each rule's text by its id, if what was asked could be one."""
+def _rules(asked: str) -> dict[str, "Rule"]:
+    """By their ids, if what was asked could be one."""
     if len(asked.split(maxsplit=1)) != 1:
         return {}
-    from wizard.explain import predicted_by
     from wizard.rule_book import rule_book
 
-    texts = {}
-    for rule in rule_book():
-        paragraphs = [_fill(text, width) for text in (f"{rule.summary} [{rule.id}]", rule.why) if text]
-        if failures := predicted_by(rule.id):
-            titles = (f"{entry.title} [{entry.id}] {', '.join(entry.codes)}".strip() for entry in failures)
-            paragraphs.append("\n".join(["It predicts:", *(_fill(title, width, "  - ") for title in titles)]))
-        texts[rule.id] = "\n\n".join([*paragraphs, *([f"Source: {rule.source}"] if rule.source else [])])
-    return texts
+    return {rule.id: rule for rule in rule_book()}
+
+
+def _rule_text(rule: "Rule", width: int) -> str:
+    from wizard.explain import predicted_by
+
+    paragraphs = [_fill(text, width) for text in (f"{rule.summary} [{rule.id}]", rule.why) if text]
+    if failures := predicted_by(rule.id):
+        titles = (f"{entry.title} [{entry.id}] {', '.join(entry.codes)}".strip() for entry in failures)
+        paragraphs.append("\n".join(["It predicts:", *(_fill(title, width, "  - ") for title in titles)]))
+    return "\n\n".join([*paragraphs, *([f"Source: {rule.source}"] if rule.source else [])])

@@ -1,5 +1,6 @@
 """What `generate` prints."""
 
+from collections import Counter
 from contextlib import suppress
 
 import click
@@ -31,7 +32,7 @@ class Report:
             return
         sections = [
             [printing.finding_text(finding) for finding in self.findings],
-            [*self._diffs(every=diffs)],
+            self._diffs(every=diffs),
             self._headed("Files:", self._files()),
             self._headed("Terraform will:", self._effects()),
             self._headed("The internet can reach:", [] if self.proposal.up_to_date else self._exposed()),
@@ -92,9 +93,7 @@ class Report:
         ]
 
     def _unchecked(self) -> list[str]:
-        rules: dict[tuple[str, str], int] = {}
-        for item in self.unchecked if not self.proposal.malformed else ():
-            rules[item.subject, item.reason] = rules.get((item.subject, item.reason), 0) + 1
+        rules = Counter((item.subject, item.reason) for item in self.unchecked if not self.proposal.malformed)
         return [
             printable(f"{subject} ({count(number, 'rule')}): {reason}") for (subject, reason), number in rules.items()
         ]

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from wizard.cli import options
 from wizard.cli.printing import Refusal
 from wizard.presets import NAMES, preset, text_for
 from wizard.wording import count
@@ -44,9 +45,7 @@ Examples:
 @click.option("--profile", "profiles", multiple=True, metavar="NAME", help="Take this Compose profile's services too.")
 @click.option("--env-file", "env_files", type=_PATH, multiple=True, help="Fill in ${VARIABLES} from this, not .env.")
 @click.option(
-    "--project-folder",
-    type=click.Path(exists=True, file_okay=False, path_type=Path),
-    help="The folder whose files may be read.  [default: that of --from]",
+    "--project-folder", type=options.FOLDER, help="The folder whose files may be read.  [default: that of --from]"
 )
 @click.option(
     "--out",

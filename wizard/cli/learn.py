@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+from wizard.cli.streams import is_terminal
 from wizard.wording import listing, shown
 
 
@@ -37,7 +38,7 @@ def command(lesson: tuple[str, ...], list_all: bool) -> None:
     if asked and not found:
         guess = f"Did you mean {listing(near, 'or')}? " if (near := course.nearest(asked)) else ""
         raise Refusal(f"There is no lesson {shown(asked)}. {guess}`aca-wizard learn --list` lists them.")
-    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+    if not is_terminal():
         raise Refusal("The lessons need a terminal. Without one, `aca-wizard explain WORD` explains a word.")
     from wizard.tui.app import Wizard
 

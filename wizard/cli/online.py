@@ -69,13 +69,7 @@ tool = click.option(
     type=click.Choice(["terraform", "tofu"], case_sensitive=False),
     help="By default, the one that wrote the folder's lock file, or else whichever is installed.",
 )
-plugin_dir = click.option(
-    "--plugin-dir",
-    type=click.Path(exists=True, file_okay=False, path_type=Path),
-    envvar="ACA_WIZARD_PLUGIN_DIR",
-    show_envvar=True,
-    help="Use the providers in this folder, and download none.",
-)
+plugin_dir = options.plugin_dir_option(help="Use the providers in this folder, and download none.")
 timeout = click.option(
     "--timeout",
     type=click.IntRange(min=1),
