@@ -4,7 +4,8 @@ from functools import cache
 from typing import Any
 
 from wizard.azure import regions
-from wizard.insight.cost import Estimate, estimate, span
+from wizard.insight.cost import Estimate, estimate
+from wizard.kinds.pricing import span
 from wizard.project.review import Review
 
 _APP = {"name": "app", "image": "app:1", "min_replicas": 1, "max_replicas": 1}

@@ -43,19 +43,15 @@ class Explanation:
 
     def as_text(self, width: int = 80) -> str:
         """Plain text. Commands and addresses stay whole, whatever the width, so that they can be copied."""
-
-        def wrap(text: str, lead: str = "") -> list[str]:
-            return wrapped(text, width, lead)
-
         several = len(self.causes) > 1
-        lines = [*wrap(f"{self.title} [{self.id}]"), "", "Likely causes:" if several else "Likely cause:"]
+        lines = [*wrapped(f"{self.title} [{self.id}]", width), "", "Likely causes:" if several else "Likely cause:"]
         for number, cause in enumerate(self.causes, start=1):
-            lines += wrap(cause.cause, f"  {number}. ")
-            lines += wrap(f"Fix: {cause.fix}", "     ")
+            lines += wrapped(cause.cause, width, f"  {number}. ")
+            lines += wrapped(f"Fix: {cause.fix}", width, "     ")
         lines += ["", "To tell them apart:" if several else "To confirm it:"]
         lines += [f"    {command}" for command in self.command.splitlines()]
-        lines += wrap(self.reading, "  ")
+        lines += wrapped(self.reading, width, "  ")
         if self.rules:
-            lines += ["", *wrap(f"Rules that look for this before an apply: {', '.join(self.rules)}.")]
+            lines += ["", *wrapped(f"Rules that look for this before an apply: {', '.join(self.rules)}.", width)]
         lines += ["", "Sources:", *(f"  {source}" for source in self.sources)]
         return "\n".join(lines)

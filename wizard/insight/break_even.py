@@ -7,10 +7,10 @@ from wizard.azure.skus import CONSUMPTION, SKUS, Sku
 from wizard.deployment import Hosted, Profile, packing
 from wizard.deployment.packing import Load
 from wizard.deployment.values import NotKnown, need
-from wizard.insight.cost import Meter, span
 from wizard.insight.load import Usage, node_range, nodes_for, on_consumption, usage_of
 from wizard.insight.rates import Rates
 from wizard.kinds.compute import billed_nodes
+from wizard.kinds.pricing import Meter, span
 
 
 class Option(NamedTuple):

@@ -112,9 +112,8 @@ def _named(best: Arrangement, profiles: list[Profile]) -> Arrangement:
             name = str(same.name)
         else:
             stem = group.sku.name.lower()
-            name = next(
-                name for name in chain([stem], (f"{stem}-{number}" for number in count(2))) if name not in taken
-            )
+            numbered = (f"{stem}-{number}" for number in count(2))
+            name = next(name for name in chain([stem], numbered) if name not in taken)
         groups.append(group._replace(name=name))
     return best._replace(groups=tuple(groups))
 

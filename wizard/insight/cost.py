@@ -8,7 +8,7 @@ from wizard.azure.rates import HOURS_PER_MONTH
 from wizard.kinds import kind_of, rank
 from wizard.kinds.pricing import SECTIONS, Item, Meter, Price, span
 
-__all__ = ["Estimate", "Item", "Meter", "estimate", "span"]
+__all__ = ["Estimate", "Item", "estimate"]
 
 
 class Estimate(NamedTuple):

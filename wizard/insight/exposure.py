@@ -17,9 +17,9 @@ def open_to_internet(deployment: d.Deployment) -> list[str]:
 
 
 def has_public_address(environment: object) -> bool:
-    if not isinstance(environment, d.Environment) or environment.expected_internal:
+    if not isinstance(environment, d.Environment) or reach.is_internal(environment):
         return False
-    return environment.internal is not True and environment.public_access is not False and not environment.linked_only
+    return environment.public_access is not False and not environment.linked_only
 
 
 def _app(app: d.App, deployment: d.Deployment) -> Iterator[str]:

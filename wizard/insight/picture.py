@@ -77,7 +77,7 @@ def _member(workload: d.Hosted, deployment: d.Deployment) -> str:
 
 
 def _way_in(environment: d.Environment) -> list[str]:
-    if environment.internal is True or environment.expected_internal:
+    if reach.is_internal(environment):
         return ["VNet", "private DNS zone", "internal load balancer"]
     return ["internet", "public load balancer"]
 

@@ -49,9 +49,10 @@ def follow(container: d.Container, deployment: d.Deployment) -> Iterator[Hop]:
         yield Hop("Registry", "None is chosen", "stops")
     else:
         yield from _credentials(workload, registry, deployment)
-        yield from (
-            _privately(workload, registry, deployment) if registry.public is False else [_way_out(workload, deployment)]
-        )
+        if registry.public is False:
+            yield from _privately(workload, registry, deployment)
+        else:
+            yield _way_out(workload, deployment)
         yield _image(container, registry, deployment)
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from wizard.azure.prices import DEFAULT_RATES, RATES, Rates
 from wizard.wording import did_you_mean, shown
 
-__all__ = ["DEFAULT_RATES", "Rates", "load_rates"]
+__all__ = ["Rates", "load_rates"]
 
 
 def load_rates(path: Path | None) -> Rates:

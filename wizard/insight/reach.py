@@ -23,6 +23,10 @@ def front_end_stops(deployment: d.Deployment) -> list[str]:
     return []
 
 
+def is_internal(environment: d.Environment) -> bool:
+    return environment.internal is True or bool(environment.expected_internal)
+
+
 def is_fronted(app: d.App, deployment: d.Deployment) -> bool:
     return bool(published.endpoint_of(app, deployment) or published.gateway_routes(app, deployment))
 

@@ -44,7 +44,7 @@ class _Request:
     def __init__(self, caller: Caller, app: d.App, deployment: d.Deployment) -> None:
         self.caller, self.app, self.deployment = caller, app, deployment
         self.environment = need(app.environment)
-        self.is_internal = self.environment.internal is True or bool(self.environment.expected_internal)
+        self.is_internal = reach.is_internal(self.environment)
         self.is_private = self.is_internal and caller in ("vnet", "peered")
         """Whether the request stays on private addresses."""
         subnet = self.environment.subnet

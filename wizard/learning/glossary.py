@@ -62,13 +62,9 @@ def key_of(text: str) -> tuple[str, ...]:
 def _singular(word: str) -> str:
     if word.endswith("ies"):
         return f"{word[:-3]}y"
-    return (
-        word.removesuffix("es")
-        if word.endswith(("sses", "xes"))
-        else word
-        if word.endswith("ss")
-        else word.removesuffix("s")
-    )
+    if word.endswith(("sses", "xes")):
+        return word.removesuffix("es")
+    return word if word.endswith("ss") else word.removesuffix("s")
 
 
 @cache
