@@ -38,6 +38,27 @@ def test_a_plan_gives_the_findings_of_its_terraform(dialect):
     assert {rule for rule, *_ in found} >= EXPECTED[dialect]
 
 
+@pytest.mark.parametrize("beside", [False, True], ids=["alone", "beside its terraform"])
+def test_one_error_in_a_block_does_not_hide_another(tmp_path, beside):
+    document = stored("azapi")
+    change_of(document, "azapi_resource.api")["after"]["body"]["properties"]["template"]["scale"]["minReplica"] = 1
+    terraform.write(tmp_path, FOLDERS["azapi"])
+    found = said(inspected(document, tmp_path if beside else None))
+    assert [rule for rule, _, resource, _ in found if resource == "azapi_resource.api"] == [
+        "azapi-body",
+        "profile-missing",
+    ]
+
+
+def test_a_mistake_that_two_rules_see_is_reported_once():
+    document = stored("azurerm5")
+    change = change_of(document, "azurerm_container_app.api")
+    change["after"]["registry"][0]["server"] = "https://ghcr.io"
+    del change["after_unknown"]["registry"][0]["server"]
+    rules = [rule for rule, *_ in said(inspected(document))]
+    assert "value-malformed" in rules and "wrong-meaning" not in rules
+
+
 def test_what_a_plan_leaves_out_is_listed():
     unchecked = {(item.rule, item.reason) for item in inspected(stored("azapi")).unchecked}
     assert ("secret-missing", "a plan does not hold sensitive_body") in unchecked

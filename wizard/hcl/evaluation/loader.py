@@ -30,6 +30,9 @@ class Configuration:
     So read `problems` and `complete` after the bodies that matter.
     """
 
+    has_exact_lines = True
+    """Whether each value has its own line, and not that of the argument or the file around it."""
+
     def __init__(self, run: Run, sources: Sources, required: dict[str, Requirement]) -> None:
         self.instances: list[Instance] = []
         self.providers: list[Instance] = []

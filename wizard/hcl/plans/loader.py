@@ -187,6 +187,8 @@ def _sensitive_defaults(module: Module) -> Iterator[Any]:
 class PlannedConfiguration(Configuration):
     """`source` is the Terraform beside the plan, for what no plan has: lines, comments, lifecycle, sensitive_body."""
 
+    has_exact_lines = False
+
     def __init__(self, document: Plan, name: str, source: Configuration | None) -> None:
         self.run = Run()
         self.where = Location(name, 0)

@@ -8,17 +8,26 @@ from collections.abc import Collection, Iterator
 
 from wizard import hcl
 from wizard.deployment.findings import Finding, Severity
+from wizard.deployment.values import Origin
 from wizard.inspection.blocks import meanings, owners, releases, tiers, values
 from wizard.inspection.blocks.folder import Fault, Folder
 from wizard.reader.blocks import silenced
 from wizard.reader.views import origin
 
+# By a block's rule, the rules that may find the same mistake.
+_OVERLAPS = {
+    "wrong-meaning": ("value-malformed", "domain-record", "share-access"),
+    "scheme-repeated": ("scheme-repeated",),
+}
+
 
 def check_blocks(
     configuration: hcl.Configuration, ignore: Collection[str], found: list[Finding], concealed: set[hcl.Location]
 ) -> list[Finding]:
-    """Without what a rule has `found` on the same line, since that knows more about it."""
-    reported = {(item.resource, item.at, item.severity) for item in found}
+    """Without what a rule has `found` in the same value, since that knows more about it."""
+    reported: dict[tuple[str | None, Origin], list[Finding]] = {}
+    for item in found:
+        reported.setdefault((item.resource, item.at), []).append(item)
     findings: dict[Finding, None] = {}
     with hcl.collector_paused():
         faults = list(_faults(Folder(configuration)))
@@ -27,7 +36,10 @@ def check_blocks(
         if fault.rule in ignore or fault.rule in silenced(instance):
             continue
         severity = Severity.ERROR if fault.certain and instance.certain else Severity.WARNING
-        if not {(instance.address, at, severity), (instance.address, at, Severity.ERROR)} & reported:
+        same = reported.get((instance.address, at), [])
+        if not configuration.has_exact_lines:
+            same = [item for item in same if item.rule in _OVERLAPS.get(fault.rule, ())]
+        if not any(item.severity in (severity, Severity.ERROR) for item in same):
             findings[Finding(severity, at, fault.message, fault.remedy, fault.rule, instance.address)] = None
             if fault.secret:
                 concealed.add(fault.where)
