@@ -34,8 +34,6 @@ def test_a_mistake_is_found_in_its_plan(azure, case, dialect):
     assert said(inspected(plan, azure.folder)) == expected
     alone = inspected(plan)
     needs_source = {item.rule for item in alone.unchecked if "ignore_changes" in item.reason}
-    # A plan does not describe local values, through which one block may wait for another.
-    needs_source.add("writes-at-once")
     assert said(alone) == [item for item in expected if item[0] not in needs_source]
 
 

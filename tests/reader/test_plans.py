@@ -3,6 +3,7 @@
 import json
 import random
 import re
+from copy import deepcopy
 from pathlib import Path
 
 import pytest
@@ -57,6 +58,17 @@ def test_a_mistake_that_two_rules_see_is_reported_once():
     del change["after_unknown"]["registry"][0]["server"]
     rules = [rule for rule, *_ in said(inspected(document))]
     assert "value-malformed" in rules and "wrong-meaning" not in rules
+
+
+@pytest.mark.parametrize(("name", "at_once"), [({"constant_value": "b"}, True), ({"references": ["local.b"]}, False)])
+def test_only_a_local_value_that_makes_no_cycle_may_order_two_blocks(name, at_once):
+    document, first = stored("azapi"), "azapi_resource.subnet"
+    assert written_as(document, "azapi_resource.vnet")["location"] == {"references": ["local.location"]}
+    for blocks in (document["resource_changes"], document["configuration"]["root_module"]["resources"]):
+        subnet = next(item for item in blocks if item["address"] == first)
+        blocks.append(deepcopy(subnet) | {"address": "azapi_resource.second", "name": "second"})
+    written_as(document, "azapi_resource.second")["name"] = name
+    assert ("writes-at-once" in {rule for rule, *_ in said(inspected(document))}) == at_once
 
 
 def test_what_a_plan_leaves_out_is_listed():

@@ -80,15 +80,28 @@ class PlannedInstance(Instance):
         if self._written and isinstance(other, PlannedInstance) and other._written:
             return self._written.depends_on(other._written)
         earlier, opaque = self._earlier
-        return other in earlier or (opaque and keyless(other.address) in self.plan.referred_to)
+        if other in earlier:
+            return True
+        if not opaque or keyless(other.address) not in self.plan.referred_to:
+            return False
+        # A local value may lead to it, but not from a block that it waits for itself: that would be a cycle.
+        return not (isinstance(other, PlannedInstance) and other._surely_waits_for(opaque))
+
+    def _surely_waits_for(self, blocks: set[PlannedInstance]) -> bool:
+        """In a module, `_earlier` may list too many."""
+        earlier, _ = self._earlier
+        return blocks <= earlier and not any(item.module.parent for item in (self, *earlier))
 
     @cached_property
-    def _earlier(self) -> tuple[set[Instance], bool]:
-        found: set[Instance] = set()
-        pending, opaque = [self], False
+    def _earlier(self) -> tuple[set[PlannedInstance], set[PlannedInstance]]:
+        """The blocks that it waits for, and those on the way, itself included, whose references are not all seen."""
+        found: set[PlannedInstance] = set()
+        pending, opaque = [self], set()
         while pending:
-            for traced in pending.pop()._waits_for:
-                opaque |= traced.opaque
+            instance = pending.pop()
+            for traced in instance._waits_for:
+                if traced.opaque:
+                    opaque.add(instance)
                 new = {source.instance for source in traced.sources} - found
                 found |= new
                 pending += new
