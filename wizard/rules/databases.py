@@ -1,4 +1,4 @@
-"""Database servers: their networks, sizes, sign-in and connections."""
+"""Database servers: their networks, sizes, sign-in and connections. And the queues that scalers watch."""
 
 import re
 
@@ -7,13 +7,13 @@ from wizard.azure import backing
 from wizard.deployment.findings import advice, error, warning
 from wizard.deployment.values import known, need, seen
 from wizard.deployment.wiring import Gate
-from wizard.kinds import kind_of
+from wizard.kinds import KINDS, kind_of
 from wizard.rules.common import by_azurerm, network_of
 from wizard.rules.engine import Findings, Topic
 from wizard.rules.network.dns import unlinked
-from wizard.rules.uses import addresses_of, type_of
+from wizard.rules.uses import addresses_of, scaled_on, type_of
 from wizard.rules.workloads.container_settings import plain
-from wizard.wording import count, shown
+from wizard.wording import count, did_you_mean, shown
 
 rule = Topic("Databases, caches and queues").rule
 _POOL_SIZE = re.compile(r"(\w*_)?(DB|DATABASE|PG|POSTGRES|SQLALCHEMY|HIKARI)_\w*POOL(_?(SIZE|MAX))?|RAILS_MAX_THREADS")
@@ -109,3 +109,23 @@ def _pool(workload: d.Hosted) -> int | None:
     variables = (item for container in seen(workload.containers) for item in seen(container.env))
     sizes = (plain(item.value) for item in variables if _POOL_SIZE.fullmatch(plain(item.name)))
     return next((int(size) for size in sizes if re.fullmatch(r"\d{1,4}", size)), None)
+
+
+@rule("queue-missing", d.ScaleRule, "https://github.com/kedacore/keda/issues/6005")
+def queue_missing(scale_rule: d.ScaleRule, deployment: d.Deployment) -> Findings:
+    """A scale rule on a namespace or a storage account that is created here watches a queue that is created too.
+
+    A scaler that cannot find its queue fails, and that stops all of the workload's scaling.
+    """
+    service = scaled_on(scale_rule, deployment)
+    if not service or service.existing or not service.address:
+        return
+    for model in dict.fromkeys(type(queue) for queue in deployment.all(d.Queue)):
+        (kind, setting), parent = model.WATCHED_AS, str(KINDS[model].parent)
+        if scale_rule.type == kind and (name := need(need(scale_rule.metadata).get(setting))):
+            deployment.need_links(model, parent)
+            declared = [need(item.name) for item in deployment.linked(model, parent, service)]
+            # With none at all, they are plainly made by other means.
+            if declared and name.lower() not in map(str.lower, declared):
+                message = f"The scaler watches {shown(name)}, which nothing here creates in the {service.title}."
+                yield warning(scale_rule.origin("metadata"), message, f"{did_you_mean(name, declared)}Create it.")

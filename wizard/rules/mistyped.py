@@ -8,6 +8,7 @@ from wizard.deployment import Container, Cors, Dapr, Deployment, EnvVar, Resourc
 from wizard.deployment.findings import SetAnswer, respelling, warning
 from wizard.deployment.values import Maybe, Origin, known, seen
 from wizard.rules.engine import Findings, Topic, also
+from wizard.rules.workloads.container_settings import plain
 from wizard.wording import shown
 
 rule = Topic("Names, tags and values").rule
@@ -18,6 +19,7 @@ _NEXT_VARIABLE = re.compile(r"[^=\s]*[,; ] *([A-Z][A-Z0-9_]*)=")
 _NEXT_TAG = re.compile(r"[^=]*?[,; ] *([\w-]+)=")
 # Dapr's own rule on Kubernetes: https://github.com/dapr/cli/issues/1136. Azure's is unconfirmed.
 _DAPR_APP_ID = names.NameRule(1, 63, r"[a-z0-9]([a-z0-9-]*[a-z0-9])?", "letters, digits and inner hyphens")
+_TWO_SCHEMES = re.compile(r"https?://https?://", re.IGNORECASE)
 _ORIGIN = re.compile(r"\*|null|[a-z][a-z0-9+.-]*://[^/\s,;]+", re.IGNORECASE)
 
 
@@ -123,3 +125,13 @@ def weighted_revision(weight: Weight, _: Deployment) -> Findings:
     if isinstance(weight.revision, str) and re.search(r"[^A-Za-z0-9-]", weight.revision):
         remedy = "Give only what follows the two hyphens in the revision's name."
         yield warning(weight.origin("revision"), f"{shown(weight.revision)} is not a revision's suffix.", remedy)
+
+
+@rule("scheme-repeated", EnvVar, sources.AZURERM_SERVICES)
+def scheme_repeated(variable: EnvVar, _: Deployment) -> Findings:
+    """A variable does not put https:// before a value that is a whole URL already.
+
+    Some attributes are host names and others URLs. With two schemes, the app looks for a host named https.
+    """
+    if _TWO_SCHEMES.match(plain(variable.value)):
+        yield warning(variable.origin("value"), "This address starts with two schemes.", "Remove one.")

@@ -1,9 +1,9 @@
 """Containers: their sizes, images and probes."""
 
 from wizard.azure import images, limits, skus, sources
-from wizard.deployment import App, Container, Deployment, Hosted, Probe, Workload
+from wizard.deployment import App, Container, Deployment, Hosted, Probe, Registry, Workload
 from wizard.deployment.findings import SetAnswer, advice, error, warning
-from wizard.deployment.values import gib, need, seen
+from wizard.deployment.values import gib, known, need, seen
 from wizard.rules.common import by_azurerm, is_legacy, repeats, within
 from wizard.rules.engine import Findings, Topic, also
 from wizard.rules.workloads.runners import RUNNER
@@ -118,6 +118,20 @@ def image_name(container: Container, _: Deployment) -> Findings:
     if not images.parse(image := need(container.image)).is_valid:
         remedy = "Write it like ghcr.io/team/app:1.0.0, with the path in lowercase."
         yield error(container.origin("image"), f"{shown(image)} is not the name of an image.", remedy)
+
+
+@also("image-name", Workload)
+def host_left_out(workload: Workload, _: Deployment) -> Findings:
+    registries = (login.registry for login in seen(workload.logins))
+    names = {
+        str(item.name).lower() for item in registries if isinstance(item, Registry) and item.azure and known(item.name)
+    }
+    for container in workload.all_containers():
+        if isinstance(container.image, str) and not container.registry:
+            image = images.parse(container.image)
+            if not image.named_host and (owner := image.path.partition("/")[0]) in names and "/" in image.path:
+                message = f"{shown(container.image)} starts with the registry's name, and so is sought on Docker Hub."
+                yield warning(container.origin("image"), message, f"Start it with {owner}{images.ACR_SUFFIX}.")
 
 
 @rule("image-unpinned", Container, sources.FAQ)

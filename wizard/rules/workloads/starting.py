@@ -18,7 +18,29 @@ _ONE_WORD_SCRIPT = re.compile(r"-[a-z]*c [^\s$]+")
 _OPERATORS = ("&&", "||", "|", ">", ">>", "2>&1", "&")
 # Kubernetes fills in $(NAME), and nothing else.
 _SHELL_VARIABLE = re.compile(r"(--?[\w.-]+=)?([\d.]*:)?\$\{?([A-Z][A-Z0-9_]*)\}?")
+_FIRST_LINES = range(10)
 _OTHER_PLATFORM = re.compile(r"\b(arm64(v8)?|arm32v\d|aarch64|nanoserver|windowsservercore|servercore)\b")
+
+
+@rule("placeholder-returns", Hosted, "https://developer.hashicorp.com/terraform/language/meta-arguments/lifecycle")
+def placeholder_returns(workload: Hosted, _: Deployment) -> Findings:
+    """A workload that starts from a placeholder and gets its image from a pipeline has the image in ignore_changes.
+
+    Otherwise the next apply after a release puts the placeholder back.
+    """
+    left_alone = any(path.startswith(("all", "template", "body")) for path in workload.ignored)
+    if not workload.address or left_alone or not seen(workload.logins) or len(seen(workload.containers)) != 1:
+        return
+    container = seen(workload.containers)[0]
+    at = container.origin("image")
+    # A plan on its own has no lines, and does not tell what is ignored.
+    if not at.line or any(item.registry for item in workload.all_containers()):
+        return
+    # An image that is set elsewhere is a variable's default, and Terraform itself may be how it is released.
+    written_here = at.file == container.at.file and at.line - (container.at.line or 0) in _FIRST_LINES
+    if public_path(container) in known_images.PLACEHOLDERS and written_here and not container.image_chosen:
+        message = f"The {workload.title} has a registry login, but each apply sets its image to this placeholder."
+        yield warning(at, message, "Put the image in ignore_changes, or take it from a variable.")
 
 
 @rule("image-not-pushed", Workload, sources.apps_issue(646))

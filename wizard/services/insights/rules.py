@@ -4,8 +4,8 @@ from wizard import deployment as d
 from wizard.azure import sources
 from wizard.deployment.findings import warning
 from wizard.rules.common import by_azurerm, ignores
+from wizard.rules.databases import rule
 from wizard.rules.engine import Findings
-from wizard.rules.queues import rule
 from wizard.services.insights.model import Insights
 
 

@@ -6,8 +6,8 @@ from wizard.deployment.findings import error, warning
 from wizard.deployment.neighbours import DaprComponent
 from wizard.deployment.values import need
 from wizard.rules.common import by_azurerm
+from wizard.rules.databases import rule
 from wizard.rules.engine import Findings, about, also
-from wizard.rules.queues import rule
 from wizard.rules.uses import component_uses
 from wizard.services.service_bus.model import BusTopic, ServiceBus
 
