@@ -1,5 +1,6 @@
 """What subnets must look like. Source: sources.NETWORKS unless noted."""
 
+from functools import lru_cache
 from ipaddress import IPv4Network
 
 APPS_DELEGATION = "Microsoft.App/environments"
@@ -58,3 +59,11 @@ def has_port(ports: str, port: int) -> bool:
     """Whether a number, a range like 200-399, or * holds it."""
     low, _, high = ports.strip().partition("-")
     return low == "*" or (low.isdecimal() and (high or low).isdecimal() and float(low) <= port <= float(high or low))
+
+
+@lru_cache(maxsize=1024)
+def parse_range(address: str) -> IPv4Network | None:
+    try:
+        return IPv4Network(address, strict=False)
+    except ValueError:
+        return None

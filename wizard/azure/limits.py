@@ -65,7 +65,6 @@ UNSET_INIT_CPU = 0.5  # microsoft/azure-container-apps#1189
 TOO_LITTLE_FOR_SIDECARS = 0.1  # microsoft/azure-container-apps#1161
 ZONE_REPLICAS = 2  # sources.ZONES
 PREMIUM_INGRESS_NODES = 2  # sources.PREMIUM_INGRESS
-# Name, lowest and highest value of each field. Source: sources.JOBS.
 
 RETENTION_DAYS = (30, 730)  # sources.AZURERM_WORKSPACE
 SHARE_QUOTA = (1, 102400)  # sources.AZURERM_SHARE

@@ -70,8 +70,8 @@ def _secret(name: str, help: str, *, from_env: bool = True) -> Field:
     return Field(name, help, in_metadata=False, in_auth=True, from_env=from_env)
 
 
-def _target(name: str, things: str, default: str = "") -> Field:
-    return Field(name, f"{things} for each replica.", default or "5", default, number=True)
+def _target(name: str, things: str, default: str) -> Field:
+    return Field(name, f"{things} for each replica.", default, default, number=True)
 
 
 def _anywhere(name: str, help: str, example: str = "") -> Field:

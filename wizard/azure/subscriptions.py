@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from wizard.azure.role_names import IDS
+
 _LEARN = "https://learn.microsoft.com/azure"
 STATES = f"{_LEARN}/cost-management-billing/manage/subscription-states"
 PERMISSIONS = f"{_LEARN}/role-based-access-control/role-definitions"
@@ -11,11 +13,8 @@ POLICY = f"{_LEARN}/governance/policy/concepts/effect-deny"
 DATABASE_CAPACITY = f"{_LEARN}/postgresql/flexible-server/how-to-resolve-capacity-errors"
 DELETED_VAULTS = f"{_LEARN}/key-vault/general/soft-delete-overview"
 
-# Owner, User Access Administrator, and Role Based Access Control Administrator. Source: sources.BUILT_IN_ROLES.
-ASSIGNING_ROLE_IDS = (
-    "8e3af657-a8ff-443c-a75c-2fe8c4bcb635",
-    "18d7d88d-d35e-4fb5-a5c3-7773c20a72d9",
-    "f58310d9-a9f6-439a-9e8d-f62e7b41a168",
+ASSIGNING_ROLE_IDS = tuple(
+    IDS[name] for name in ("Owner", "User Access Administrator", "Role Based Access Control Administrator")
 )
 
 # Under a resource provider, at the API version of the resource. Source: hashicorp/go-azure-sdk, resource-manager.

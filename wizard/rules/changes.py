@@ -75,15 +75,12 @@ def losses(removals: list[Removal]) -> Iterator[Finding]:
     lost |= {name: kind.loses for kind in removed if kind.loses for name in _names(kind)}
     for removal in removals:
         cause = f"{listing(removal.changed)} cannot be changed" if removal.changed else _REASONS.get(removal.reason)
-        fate = f"This plan {'replaces' if removal.replaced else 'destroys'} it" + (
-            f", since {cause}." if cause else "."
-        )
+        since = f", since {cause}" if cause else ""
+        fate = f"This plan {'replaces' if removal.replaced else 'destroys'} it{since}."
         way_out = "undo the change" if removal.replaced else "restore it, or add a moved block if it was only renamed"
         if removal.type.lower() in _names(kinds.KINDS[Environment]):
-            rule, message = (
-                ENVIRONMENT_REPLACED,
-                f"{fate} The environment's apps, address and default domain go with it.",
-            )
+            rule = ENVIRONMENT_REPLACED
+            message = f"{fate} The environment's apps, address and default domain go with it."
             remedy = f"If that is not meant, {way_out}."
         elif loses := lost.get(removal.type.lower()):
             rule, message = DATA_DESTROYED, f"{fate} That loses {loses}."

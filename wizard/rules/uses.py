@@ -5,10 +5,11 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from wizard import deployment as d
-from wizard.azure import backing, dapr
+from wizard.azure import backing, dapr, roles
 from wizard.deployment.contents import Address, Content, Files, Host, Source, addresses_in
 from wizard.deployment.neighbours import DaprComponent
 from wizard.deployment.values import Attribute, Maybe, NotKnown, Origin, Unknown, known, need, seen
+from wizard.deployment.wiring import Gate
 from wizard.kinds import KINDS
 from wizard.rules.workloads.container_settings import plain, variables_of
 
@@ -159,9 +160,8 @@ def component_uses(component: DaprComponent, deployment: d.Deployment) -> list[U
     found = [use for content in component_contents(component) for use in _uses_in(content, component.at)]
     for setting in seen(component.metadata):
         if facts and facts.service and setting.name in facts.needs[0]:
-            found += [
-                Use(service, setting.at) for service in filter(None, [named(setting.value, facts.service, deployment)])
-            ]
+            service = named(setting.value, facts.service, deployment)
+            found += [Use(service, setting.at)] if service else []
     return list({use.service: use._replace(part=facts and facts.part) for use in found}.values())
 
 
@@ -206,9 +206,20 @@ def subnet_of(workload: d.Workload) -> d.Subnet | None:
     return need(workload.subnet) if isinstance(workload, d.ContainerGroup) else None
 
 
-def principal(identity: d.Principal, workload: d.Workload) -> d.Resource:
+def all_endpoints(service: d.Resource, deployment: d.Deployment) -> list[d.PrivateEndpoint]:
+    """Its private endpoints. Raises if it may have more."""
+    deployment.need_links(d.PrivateEndpoint, "target")
+    return deployment.linked(d.PrivateEndpoint, "target", service)
+
+
+def admits_nobody(gate: Gate) -> bool:
+    """Whether only a private endpoint leads in."""
+    return not need(gate.public) or (need(gate.filtered) and not gate.ranges and not gate.subnets)
+
+
+def principal(identity: d.Principal, owner: d.Resource) -> d.Resource:
     """What roles are assigned to."""
-    return identity if isinstance(identity, d.Identity) else workload
+    return identity if isinstance(identity, d.Identity) else owner
 
 
 def data_role(use: Use) -> tuple[str, str] | None:
@@ -238,7 +249,7 @@ def lacks_role(holder: d.Resource, service: d.Resource, pattern: str, deployment
     deployment.need_links(d.RoleAssignment, "principal")
     for item in assigned(holder, deployment):
         elsewhere = known(item.scope) and not item.scope.existing and not _covers(item.scope, service)
-        if elsewhere or item.role == "access policy":
+        if elsewhere or item.role == roles.ACCESS_POLICY:
             continue
         if re.fullmatch(pattern, role := need(item.role), re.I) or not backing.BUILT_IN_ROLE.fullmatch(role):
             raise NotKnown(f"the role {role} may be enough")

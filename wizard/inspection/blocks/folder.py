@@ -79,6 +79,7 @@ class Folder:
     def __init__(self, configuration: hcl.Configuration) -> None:
         self.configuration = configuration
         self.managed = [item for item in configuration.instances if item.mode == "managed"]
+        self.azapi_providers = [item for item in configuration.providers if item.type == "azapi"]
         self.azapi: dict[hcl.Instance, AzapiBlock] = {}
         self._by_type: dict[str, list[hcl.Instance]] = {}
         for instance in configuration.instances:
@@ -99,9 +100,6 @@ class Folder:
         if block := self.azapi.get(instance):
             return block.kind
         return (found.arm.lower() or None) if (found := readable(instance.type)) else None
-
-    def parent_of(self, block: AzapiBlock) -> hcl.Instance | None:
-        return target_of(block.arguments["parent_id"])
 
     def updated_by(self, block: AzapiBlock) -> hcl.Instance | None:
         """The resource of this folder that an update is sent to."""

@@ -42,9 +42,7 @@ def hint(block: AzapiBlock, api: Api, path: Path, key: str, known: list[str]) ->
         return Hint(f"The last API version that has it is {having[-1]}.", block.api is not None)
     plain = key.lower().replace("_", "").replace("-", "")
     spelled = {name.lower(): name for name in known}
-    if meant := spelled.get(plain) or spelled.get(_OTHER_WORDS.get(plain, "").lower()):
-        return Hint(f"Did you mean {meant}?", True)
-    if meant := closest(plain, known, 0.85):
+    if meant := spelled.get(plain) or spelled.get(_OTHER_WORDS.get(plain, "").lower()) or closest(plain, known, 0.85):
         return Hint(f"Did you mean {meant}?", True)
     if places := _places(api, key):
         nearest = min(places, key=lambda place: len(set(place) ^ set(path)))

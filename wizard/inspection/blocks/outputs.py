@@ -18,8 +18,7 @@ _EXPORTS = {"output": "response_export_values", "sensitive_output": "sensitive_r
 def faults(folder: Folder) -> Iterator[Fault]:
     requirement = folder.requirement("azapi")
     is_2, only_2 = requirement.reaches("2"), not requirement.allows_major(1)
-    providers = (item for item in folder.configuration.providers if item.type == "azapi")
-    by_default = is_2 and not any(item.body["disable_default_output"].data is True for item in providers)
+    by_default = is_2 and not any(item.body["disable_default_output"].data is True for item in folder.azapi_providers)
     for block in folder.azapi.values():
         yield from _exports_exist(block)
         for use in block.instance.uses:

@@ -6,11 +6,11 @@ Source: learn.microsoft.com/azure/container-apps/authentication-entra.
 from collections.abc import Iterator
 
 from wizard import hcl
+from wizard.azure.sign_in import CALLBACK, REDIRECT
 from wizard.inspection.blocks.folder import Fault, Folder, ignores, nodes_at
 from wizard.reader.blocks import block_of
 from wizard.rules.providers.blocks import REGISTRATION
 
-_CALLBACK = "/.auth/login/aad/callback"
 _CLIENT = "properties.identityProviders.azureActiveDirectory.registration.clientId"
 _ID_TOKENS = {
     "azuread_application": "web.implicit_grant.id_token_issuance_enabled",
@@ -21,7 +21,7 @@ _ID_TOKENS = {
 def faults(folder: Folder) -> Iterator[Fault]:
     for block in folder.azapi.values():
         action = next(nodes_at(block.body, "properties.globalValidation.unauthenticatedClientAction"), None)
-        if not action or action.data != "RedirectToLoginPage":
+        if not action or action.data != REDIRECT:
             continue
         for client in nodes_at(block.body, _CLIENT):
             if (application := client.refers_to) and application.mode == "managed" and application.type in _ID_TOKENS:
@@ -43,11 +43,11 @@ def _faults_of(application: hcl.Instance, folder: Folder) -> Iterator[Fault]:
     for apart in folder.of_type("azuread_application_redirect_uris"):
         lists += nodes_at(apart.body, "redirect_uris")
     if lists and not any(map(_may_have_callback, lists)):
-        message = f"No redirect URI ends in {_CALLBACK}, where Entra ID must send visitors back."
-        yield Fault(REGISTRATION.id, application, lists[0].where, message, f"Add https://HOST{_CALLBACK}.")
+        message = f"No redirect URI ends in {CALLBACK}, where Entra ID must send visitors back."
+        yield Fault(REGISTRATION.id, application, lists[0].where, message, f"Add https://HOST{CALLBACK}.")
 
 
 def _may_have_callback(uris: hcl.Node) -> bool:
     items = uris.elements()
     ends = (item.data.parts[-1] if isinstance(item.data, hcl.Template) else item.data for item in items or ())
-    return items is None or any(not isinstance(end, str) or end.endswith(_CALLBACK) for end in ends)
+    return items is None or any(not isinstance(end, str) or end.endswith(CALLBACK) for end in ends)

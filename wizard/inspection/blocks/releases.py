@@ -183,8 +183,7 @@ def _from_azapi_1(folder: Folder) -> Iterator[Fault]:
         elif isinstance(body.data, dict) and not requirement.reaches("1.13"):
             message = f"Before azapi 1.13, a body is a JSON string, and {_selected(requirement)}."
             yield Fault(AZAPI_VERSION.id, instance, where, message, _upgrade("2.0"), True)
-    providers = (item for item in folder.configuration.providers if item.type == "azapi")
-    for instance in (*folder.azapi, *providers) if is_2 else ():
+    for instance in (*folder.azapi, *folder.azapi_providers) if is_2 else ():
         for name, where in instance.argument_places.items():
             back = (instance.type, name) == ("azapi_resource", "ignore_body_changes") and requirement.reaches("2.12")
             if name in REMOVED_IN_AZAPI_2 and not back:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from wizard import hcl
+from wizard.azure.backing import BUS, CONFIGURATION, EVENT_HUBS, SEARCH, STORAGE
 from wizard.inspection.blocks.folder import Fault, Folder, is_given, nodes_at
 from wizard.rules.providers.blocks import TIER
 from wizard.wording import printable
@@ -35,10 +36,9 @@ class Service(NamedTuple):
 
 def _in_account(name: str, arm: str) -> tuple[Part, ...]:
     links = ("storage_account_id", "storage_account_name")
-    return *(Part(f"azurerm_storage_{name}", link) for link in links), Part(f"{_STORAGE}/{arm}", "parent_id")
+    return *(Part(f"azurerm_storage_{name}", link) for link in links), Part(f"{STORAGE}/{arm}", "parent_id")
 
 
-_BUS, _STORAGE = "microsoft.servicebus/namespaces", "microsoft.storage/storageaccounts"
 _ENDPOINTS = (
     Part("azurerm_private_endpoint", "private_service_connection.private_connection_resource_id"),
     Part(
@@ -48,12 +48,12 @@ _ENDPOINTS = (
 )
 _ENTITIES = (
     *(Part(f"azurerm_servicebus_{name}", "namespace_id") for name in ("queue", "topic")),
-    *(Part(f"{_BUS}/{name}", "parent_id") for name in ("queues", "topics")),
+    *(Part(f"{BUS}/{name}", "parent_id") for name in ("queues", "topics")),
 )
 # Source: each service's comparison of its tiers. What is confirmed is among azurerm 5.2.0's checks, or is in
 # hashicorp/terraform-provider-azurerm#27285 or #28576.
 SERVICES = {
-    _BUS: Service(
+    BUS: Service(
         "sku body.sku.name",
         (
             Lack(
@@ -76,19 +76,17 @@ SERVICES = {
         ),
         "bus-tier",
     ),
-    "microsoft.eventhub/namespaces": Service(
+    EVENT_HUBS: Service(
         "sku body.sku.name",
         (Lack("Basic", "Choose Standard.", _ENDPOINTS), Lack("Basic", "Choose Standard.", (), "network_rulesets")),
     ),
-    "microsoft.appconfiguration/configurationstores": Service(
-        "sku body.sku.name", (Lack("free", "Choose a paid tier.", _ENDPOINTS),)
-    ),
-    "microsoft.search/searchservices": Service("sku body.sku.name", (Lack("free", "Choose basic.", _ENDPOINTS),)),
+    CONFIGURATION: Service("sku body.sku.name", (Lack("free", "Choose a paid tier.", _ENDPOINTS),)),
+    SEARCH: Service("sku body.sku.name", (Lack("free", "Choose basic.", _ENDPOINTS),)),
     "microsoft.cache/redis": Service(
         "sku_name body.properties.sku.name",
         (Lack("Basic Standard", "Use a private endpoint, or Premium.", (), "subnet_id body.properties.subnetId"),),
     ),
-    _STORAGE: Service(
+    STORAGE: Service(
         "account_kind body.kind",
         (
             Lack("FileStorage", "Use a StorageV2 account.", _in_account("container", "blobservices/containers")),
@@ -134,7 +132,6 @@ def _by_service(folder: Folder, part: Part) -> dict[hcl.Instance | None, list[hc
     for instance in folder.of_type(part.type):
         for link in nodes_at(instance.body, part.link):
             start = link.data.parts[0] if isinstance(link.data, hcl.Template) else None
-            found.setdefault(start.instance if isinstance(start, hcl.Reference) else link.refers_to, []).append(
-                instance
-            )
+            service = start.instance if isinstance(start, hcl.Reference) else link.refers_to
+            found.setdefault(service, []).append(instance)
     return found

@@ -1,9 +1,10 @@
 """azapi_update_resource reads a resource and writes it back whole, without what Azure never returns."""
 
 from collections.abc import Iterator
+from functools import reduce
+from operator import getitem
 from typing import NamedTuple
 
-from wizard import hcl
 from wizard.inspection.blocks.folder import Fault, Folder, nodes_at
 from wizard.rules.providers.blocks import DOMAIN_DROPS_SECRETS, UPDATE_DROPS_SECRETS
 
@@ -37,15 +38,9 @@ def faults(folder: Folder) -> Iterator[Fault]:
             continue
         first = folder.azapi.get(target)
         held = list(nodes_at(first.body, hidden.arm) if first else nodes_at(target.body, hidden.azurerm))
-        if held and _is_absent(block.body, hidden.resent):
+        if held and reduce(getitem, hidden.resent.split("."), block.body).data is None:
             adds_domain = any(nodes_at(block.body, "properties.configuration.ingress.customDomains"))
             rule = DOMAIN_DROPS_SECRETS if adds_domain else UPDATE_DROPS_SECRETS
             message = f"This update writes {target.address} back without {hidden.words}."
             remedy = 'Use azapi_resource_action with method = "PATCH".'
             yield Fault(rule.id, instance, instance.where, message, remedy, hidden.confirmed)
-
-
-def _is_absent(node: hcl.Node, path: str) -> bool:
-    for step in path.split("."):
-        node = node[step]
-    return node.data is None

@@ -6,10 +6,10 @@ from wizard.azure import backing, sources
 from wizard.deployment import App, Deployment, Hosted, Ingress, Workload
 from wizard.deployment.contents import Address
 from wizard.deployment.findings import warning
-from wizard.deployment.values import known, need, seen
+from wizard.deployment.values import known, need
 from wizard.rules.engine import Findings, Topic
 from wizard.rules.uses import addresses_of
-from wizard.rules.workloads.container_settings import plain, variables_of
+from wizard.rules.workloads.container_settings import plain, sole_container, variables_of
 
 rule = Topic("Ports and protocols").rule
 _LOCALHOST = r"(localhost|127\.0\.0\.1)"
@@ -76,9 +76,9 @@ def server_on_localhost(workload: Workload, _: Deployment) -> Findings:
 
     That is left from a developer's machine, and nothing listens there.
     """
-    if not known(workload.containers) or len(workload.containers) != 1:
+    if not (container := sole_container(workload)):
         return
-    for name, variable in (variables_of(seen(workload.containers)[0]) or {}).items():
+    for name, variable in (variables_of(container) or {}).items():
         text = plain(variable.value)
         if _LOCAL_SERVER.match(text) or (_SERVER_VARIABLE.fullmatch(name) and re.fullmatch(_LOCALHOST, text)):
             message = f"{name} points to localhost, but the {workload.title} has no other container."

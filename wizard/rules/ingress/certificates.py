@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from wizard.azure import domains, sources
-from wizard.deployment import App, Deployment, Identity, PrivateEndpoint
+from wizard.deployment import App, Deployment, Identity
 from wizard.deployment.domains import ARecord, CaaRecord, Certificate, CnameRecord, CustomDomain, ManagedCertificate
 from wizard.deployment.findings import error, warning
 from wizard.deployment.front_door import FrontDoorDomain
@@ -13,7 +13,8 @@ from wizard.deployment.values import Attribute, known, need, seen
 from wizard.rules.common import certain, repeats
 from wizard.rules.engine import Findings, Topic, about, also
 from wizard.rules.ingress.domains import called, records_at, wants_https
-from wizard.rules.ingress.fronts import app_at, firewall_of, holder_of, own_app, vault_access
+from wizard.rules.ingress.fronts import app_at, firewall_of, own_app, vault_access
+from wizard.rules.uses import all_endpoints, principal
 
 rule = Topic("Certificates").rule
 _FROM_A_VAULT = "Use a certificate of your own, from a key vault."
@@ -207,14 +208,13 @@ def certificate_access(certificate: Certificate, deployment: Deployment) -> Find
         verdict = warning if environment.scripted or (isinstance(identity, Identity) and identity.existing) else error
         yield verdict(at, message, "Add it to the environment's identity block.")
         return
-    yield from vault_access(certificate, holder_of(identity, environment), certificate.vault, at, deployment)
+    yield from vault_access(certificate, principal(identity, environment), certificate.vault, at, deployment)
 
 
 @also("certificate-access", Certificate)
 def certificate_way_in(certificate: Certificate, deployment: Deployment) -> Findings:
     """A service endpoint did not do. Source: sources.apps_issue(888)."""
-    if certificate.vault and firewall_of(vault := need(certificate.vault), deployment):
-        deployment.need_links(PrivateEndpoint, "target")
-        if not deployment.linked(PrivateEndpoint, "target", vault):
-            message = f"The firewall of the {vault.title} keeps the environment from reading this certificate."
-            yield warning(certificate.origin("vault"), message, "Give the vault a private endpoint in the VNet.")
+    vault = need(certificate.vault)
+    if vault and firewall_of(vault, deployment) and not all_endpoints(vault, deployment):
+        message = f"The firewall of the {vault.title} keeps the environment from reading this certificate."
+        yield warning(certificate.origin("vault"), message, "Give the vault a private endpoint in the VNet.")

@@ -3,24 +3,23 @@
 from collections.abc import Iterator
 
 from wizard.azure import addresses, roles
-from wizard.deployment import App, Deployment, Identity, Principal, Resource, RoleAssignment, Vault
+from wizard.deployment import App, Deployment, Resource, RoleAssignment, Vault
 from wizard.deployment.domains import CustomDomain, DnsSuffix
 from wizard.deployment.findings import Finding, warning
 from wizard.deployment.front_door import FrontDoorOrigin
 from wizard.deployment.gateway import GatewayRoute
 from wizard.deployment.values import Attribute, Maybe, NotKnown, Origin, known, need, seen
 from wizard.deployment.wiring import Gate
+from wizard.rules.uses import assigned
 
 NEEDED_INGRESS = "Give it external HTTP ingress that asks for no client certificate."
 
 
 def app_at(host: object) -> App | None:
     """The app whose own host name this is."""
-    return (
-        host.resource
-        if isinstance(host, Attribute) and isinstance(host.resource, App) and "fqdn" in host.name
-        else None
-    )
+    if isinstance(host, Attribute) and isinstance(host.resource, App) and "fqdn" in host.name:
+        return host.resource
+    return None
 
 
 def own_app(app: Maybe[App]) -> App:
@@ -68,10 +67,8 @@ def vault_access(
     user: Resource, holder: Resource, vault: Maybe[Vault], at: Origin, deployment: Deployment
 ) -> Iterator[Finding]:
     """Warns unless `holder`, an identity or a resource that has one, may read the vault before `user` is made."""
-    requested = [item for item in deployment.roles_to_request if item.principal is holder]
-    held = [*deployment.linked(RoleAssignment, "principal", holder), *requested]
-    usable = [item for item in held if _may_read(item, need(vault))]
-    if usable and not any(item in user.after or item in requested for item in usable):
+    usable = [item for item in assigned(holder, deployment) if _may_read(item, need(vault))]
+    if usable and not any(item in user.after or item in deployment.roles_to_request for item in usable):
         message = f"The {user.title} may be created before the {holder.title} can read the {need(vault).title}."
         yield warning(at, message, f"Add {usable[0].address or 'the role assignment'} to its depends_on.")
     elif not usable and "role-missing" not in holder.silenced:
@@ -95,7 +92,3 @@ def firewall_of(vault: Vault, deployment: Deployment) -> Gate | None:
     """None if the vault is open, or nothing is known of its firewall."""
     gate = deployment.wiring.gates.get(vault)
     return gate if gate and (not need(gate.public) or need(gate.filtered)) else None
-
-
-def holder_of(identity: Principal, owner: Resource) -> Resource:
-    return identity if isinstance(identity, Identity) else owner

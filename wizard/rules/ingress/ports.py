@@ -9,7 +9,14 @@ from wizard.deployment.findings import SetAnswer, warning
 from wizard.deployment.values import Origin, known, need, seen
 from wizard.rules.common import app_of
 from wizard.rules.engine import Findings, Topic, also
-from wizard.rules.workloads.container_settings import known_image, plain, public_path, variables_of, words_of
+from wizard.rules.workloads.container_settings import (
+    known_image,
+    plain,
+    public_path,
+    sole_container,
+    variables_of,
+    words_of,
+)
 from wizard.wording import listing
 
 rule = Topic("Ports and protocols").rule
@@ -21,19 +28,14 @@ _LOOPBACK_OPTION = re.compile(rf"(--host|--bind|--ip|-b|runserver)[= ]{_LOOPBACK
 _BINDING = ("ASPNETCORE_URLS", "SERVER_ADDRESS", "UVICORN_HOST", "FLASK_RUN_HOST", "OLLAMA_HOST")
 
 
-def _sole(app: App) -> Container | None:
-    """With a sidecar, it cannot be told which container a port belongs to."""
-    return app.containers[0] if known(app.containers) and len(app.containers) == 1 else None
-
-
-def _knocks(app: App, container: Container) -> Iterator[tuple[str, int, Origin]]:
+def _connections(app: App, container: Container) -> Iterator[tuple[str, int, Origin]]:
     """Who connects to the container, and on which port."""
     parts: list[tuple[str, Ingress | Probe]] = [("Ingress", app.ingress)] if isinstance(app.ingress, Ingress) else []
     parts += [("A probe", probe) for probe in seen(container.probes)]
     yield from ((who, part.port, part.origin("port")) for who, part in parts if known(part.port))
 
 
-def _may_be_told(container: Container, port: int) -> bool:
+def _may_listen_on(container: Container, port: int) -> bool:
     """Whether its command or a variable may make it listen on this port."""
     words, variables = words_of(container), variables_of(container)
     if words is None or variables is None:
@@ -48,13 +50,13 @@ def placeholder_port(app: App, _: Deployment) -> Findings:
 
     On the real image's port nothing answers, so the first revision never becomes ready.
     """
-    if not (container := _sole(app)) or public_path(container) not in known_images.PLACEHOLDERS:
+    if not (container := sole_container(app)) or public_path(container) not in known_images.PLACEHOLDERS:
         return
     if words_of(container) != [] or (variables := variables_of(container)) is None:
         return
-    for who, port, at in _knocks(app, container):
+    for who, port, at in _connections(app, container):
         # Some of these images read PORT.
-        if port != images.PLACEHOLDER_PORT and not ("PORT" in variables and _may_be_told(container, port)):
+        if port != images.PLACEHOLDER_PORT and not ("PORT" in variables and _may_listen_on(container, port)):
             message = f"{who} goes to port {port}, but the placeholder image listens on {images.PLACEHOLDER_PORT}."
             yield warning(at, message, "Switch the port together with the image, or start from the real image.")
             return
@@ -66,8 +68,8 @@ def image_port(app: App, _: Deployment) -> Findings:
 
     Otherwise the revision never becomes ready, and Azure says that the target port does not match the listening port.
     """
-    if (container := _sole(app)) and public_path(container) not in known_images.PLACEHOLDERS:
-        yield from _not_its_port(container, _knocks(app, container))
+    if (container := sole_container(app)) and public_path(container) not in known_images.PLACEHOLDERS:
+        yield from _not_its_port(container, _connections(app, container))
 
 
 @also("port-not-served", ContainerGroup)
@@ -80,14 +82,14 @@ def group_port(group: ContainerGroup, _: Deployment) -> Findings:
             yield from _not_its_port(container, [("The group's address", need(number), at) for number, at in ports[:1]])
 
 
-def _not_its_port(container: Container, knocks: Iterable[tuple[str, int, Origin]]) -> Findings:
+def _not_its_port(container: Container, connections: Iterable[tuple[str, int, Origin]]) -> Findings:
     # A mounted file or a command of one's own may configure any port.
     if not (image := known_image(container)) or container.command or not known(container.mounts):
         return
     if any(not image.data or not plain(mount.path).startswith(image.data) for mount in container.mounts):
         return
-    for who, port, at in knocks:
-        if port not in image.ports and not _may_be_told(container, port):
+    for who, port, at in connections:
+        if port not in image.ports and not _may_listen_on(container, port):
             served = listing(map(str, image.ports[:3]), "or")
             message = f"{who} goes to port {port}, but {public_path(container)} listens on {served}."
             yield warning(at, message, f"Make the port {image.ports[0]}.")
@@ -95,13 +97,14 @@ def _not_its_port(container: Container, knocks: Iterable[tuple[str, int, Origin]
 
 @also("port-not-served", Ingress)
 def stated_port(ingress: Ingress, deployment: Deployment) -> Findings:
-    if not (container := _sole(app_of(ingress, deployment))) or not known(ingress.port) or known_image(container):
+    container = sole_container(app_of(ingress, deployment))
+    if not container or not known(ingress.port) or known_image(container):
         return
     stated = {int(port): "its command" for port in _PORT_OPTION.findall(" ".join(words_of(container) or []))}
     for name, variable in (variables_of(container) or {}).items():
         if _LISTENING.fullmatch(name) and isinstance(variable.value, str):
             stated |= {int(port): name for port in re.findall(r"(?:^|[:;])(\d{1,5})(?=$|[;/])", variable.value)}
-    if stated and not _may_be_told(container, ingress.port):
+    if stated and not _may_listen_on(container, ingress.port):
         port, source = next(iter(stated.items()))
         message = f"Ingress goes to port {ingress.port}, but {source} makes the container listen on {port}."
         yield warning(ingress.origin("port"), message, "Make the two the same.")
@@ -109,7 +112,7 @@ def stated_port(ingress: Ingress, deployment: Deployment) -> Findings:
 
 @also("port-not-served", Ingress)
 def listens_on_loopback(ingress: Ingress, deployment: Deployment) -> Findings:
-    if not (container := _sole(app_of(ingress, deployment))):
+    if not (container := sole_container(app_of(ingress, deployment))):
         return
     bound: list[tuple[Node, str]] = [
         (variable, "name")
@@ -125,13 +128,14 @@ def listens_on_loopback(ingress: Ingress, deployment: Deployment) -> Findings:
 
 @also("port-not-served", Ingress)
 def probe_elsewhere(ingress: Ingress, deployment: Deployment) -> Findings:
-    if not (container := _sole(app_of(ingress, deployment))) or known_image(container) or not known(ingress.port):
+    container = sole_container(app_of(ingress, deployment))
+    if not container or known_image(container) or not known(ingress.port):
         return
     served = [ingress.port, *(extra.port for extra in seen(ingress.extra_ports))]
     for probe in seen(container.probes):
         port = probe.port
         suspect = port not in served and port in known_images.CUSTOMARY_PORTS
-        if suspect and not _may_be_told(container, need(port)):
+        if suspect and not _may_listen_on(container, need(port)):
             message = f"This probe goes to port {port}, and ingress to {ingress.port}."
             yield warning(probe.origin("port"), message, "Give both the port that the container listens on.")
 
@@ -143,7 +147,7 @@ def wrong_transport(ingress: Ingress, deployment: Deployment) -> Findings:
     HTTP ingress ends TLS itself and passes on only HTTP, so any other client times out or is reset.
     """
     port, transport, at = need(ingress.port), need(ingress.transport), ingress.origin("transport")
-    container = _sole(app_of(ingress, deployment))
+    container = sole_container(app_of(ingress, deployment))
     image = known_image(container) if container else None
     if container and public_path(container) in known_images.PLACEHOLDERS:
         if transport == "http2":

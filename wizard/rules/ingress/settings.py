@@ -1,12 +1,11 @@
 """An app's ingress: ports, restrictions and sessions."""
 
 from collections.abc import Iterator
-from ipaddress import ip_network
 
-from wizard.azure import limits, sources
+from wizard.azure import addresses, limits, sources
 from wizard.deployment import App, Cors, Dapr, Deployment, Environment, ExtraPort, Ingress, IpRule
 from wizard.deployment.findings import ADD_VNET, SetAnswer, error, warning
-from wizard.deployment.values import Maybe, Origin, known, need, seen
+from wizard.deployment.values import Maybe, Origin, need, seen
 from wizard.rules.common import app_of, certain, own_subnet, repeats, within
 from wizard.rules.engine import Findings, Topic, about, also
 from wizard.wording import shown
@@ -189,12 +188,7 @@ def ip_rule_range(restriction: IpRule, _: Deployment) -> Findings:
 
     Azure takes no IPv6, host names or service tags there.
     """
-    text = need(restriction.cidr)
-    try:
-        usable = ip_network(text, strict=False).version == 4
-    except ValueError:
-        usable = False
-    if not usable:
+    if not addresses.parse_range(text := need(restriction.cidr)):
         remedy = "Write it like 203.0.113.0/24, with /32 for one host."
         yield error(restriction.origin("cidr"), f"{shown(text)} is not an IPv4 range.", remedy)
 
@@ -220,7 +214,7 @@ def cors_origins(cors: Cors, _: Deployment) -> Findings:
     origins, at = need(cors.allowed_origins), cors.origin("allowed_origins")
     if not origins:
         yield warning(at, "The CORS policy allows no origin.", "Name at least one, or remove the policy.")
-    if "*" in origins and known(cors.credentials) and cors.credentials:
+    if "*" in origins and cors.credentials is True:
         message = "CORS allows credentials from every origin, which browsers refuse."
         yield warning(at, message, "Name the origins, or do not allow credentials.")
     yield from within(cors, "max_age", "The CORS cache time", 0)

@@ -1,7 +1,5 @@
 """What the network security group of an environment's subnet must let through."""
 
-from functools import lru_cache
-from ipaddress import IPv4Network
 from typing import NamedTuple
 
 from wizard.azure import addresses, backing, egress, sources
@@ -111,7 +109,7 @@ def _matches(item: SecurityRule, flow: _Flow, subnet: Subnet) -> bool:
 
 
 def _is_peer(address: str, peer: str, subnet: Subnet, loosely: bool) -> bool:
-    service, cidr = service_of(address), _range(address)
+    service, cidr = service_of(address), addresses.parse_range(address)
     if peer == egress.PLATFORM_DNS_TAG:
         # Azure's DNS passes every rule that does not name it.
         named = service == peer.lower() or address.removesuffix("/32") == addresses.AZURE_DNS
@@ -131,14 +129,6 @@ def _is_peer(address: str, peer: str, subnet: Subnet, loosely: bool) -> bool:
     if loosely and peer == egress.STORAGE_TAG and (cidr or service == "virtualnetwork"):
         return True  # A share may be behind a private endpoint.
     return service in (service_of(peer), "internet") or (loosely and service == egress.AZURE_TAG.lower())
-
-
-@lru_cache(maxsize=1024)
-def _range(address: str) -> IPv4Network | None:
-    try:
-        return IPv4Network(address, strict=False)
-    except ValueError:
-        return None
 
 
 @rule("nsg-bypassed", Environment, sources.SECURITY_RULES)

@@ -3,8 +3,9 @@
 from wizard import deployment as d
 from wizard.azure import sources
 from wizard.deployment.findings import warning
-from wizard.deployment.values import known, need
+from wizard.deployment.values import known
 from wizard.rules.engine import Findings, Topic
+from wizard.rules.uses import admits_nobody, all_endpoints
 
 rule = Topic("The azurerm provider").rule
 _PARTS = ("storage_share", "storage_queue", "storage_container")
@@ -26,11 +27,8 @@ def storage_not_writable(block: d.Written, deployment: d.Deployment) -> Findings
     at, remedy = block.spelled[_BY_NAME], "Give storage_account_id instead, with a recent azurerm 4."
     if isinstance(part, d.Share) and account.shared_keys is False:
         yield warning(at, f"azurerm creates this share with a key, and the {account.title} has keys off.", remedy)
-    elif (gate := deployment.wiring.gates.get(account)) and (
-        not need(gate.public) or (need(gate.filtered) and not gate.ranges and not gate.subnets)
-    ):
-        deployment.need_links(d.PrivateEndpoint, "target")
-        ways = deployment.linked(d.PrivateEndpoint, "target", account)
-        if not any(deployment.wiring.waits(part, way) for way in ways):
+    elif (gate := deployment.wiring.gates.get(account)) and admits_nobody(gate):
+        endpoints = all_endpoints(account, deployment)
+        if not any(deployment.wiring.waits(part, endpoint) for endpoint in endpoints):
             message = f"azurerm creates this over the address of the {account.title}, which is closed to the internet."
             yield warning(at, message, remedy)

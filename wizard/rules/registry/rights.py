@@ -3,7 +3,7 @@
 import re
 
 from wizard import deployment as d
-from wizard.azure import backing, sources
+from wizard.azure import backing, roles, sources
 from wizard.deployment.contents import Content
 from wizard.deployment.findings import error, warning
 from wizard.deployment.neighbours import Cosmos, DaprComponent, SqlServer
@@ -47,7 +47,7 @@ def client_id_missing(workload: d.Hosted, deployment: d.Deployment) -> Findings:
             item
             for item in attached
             for held in uses.roles_on(uses.principal(item, workload), use.service, deployment)
-            if held == "access policy" or (role and re.fullmatch(role[1], held, re.I))
+            if held == roles.ACCESS_POLICY or (role and re.fullmatch(role[1], held, re.I))
         ]
         if not role and (_keys_off(use.service, deployment) or _is_meant_for_identity(use, workload)):
             holders = attached

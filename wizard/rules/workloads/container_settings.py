@@ -2,7 +2,7 @@
 
 from wizard.azure import images, known_images
 from wizard.azure.known_images import KnownImage
-from wizard.deployment import Container, EnvVar
+from wizard.deployment import Container, EnvVar, Workload
 from wizard.deployment.values import Maybe, Partly, known
 
 
@@ -36,3 +36,8 @@ def variables_of(container: Container) -> dict[str, EnvVar] | None:
 def plain(value: Maybe[str] | None) -> str:
     """The text that is known of a value, with … for the rest."""
     return str(value) if isinstance(value, str | Partly) else "" if value is None else "…"
+
+
+def sole_container(workload: Workload) -> Container | None:
+    """With a sidecar, it cannot be told which container listens on a port."""
+    return workload.containers[0] if known(workload.containers) and len(workload.containers) == 1 else None

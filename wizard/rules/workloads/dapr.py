@@ -49,7 +49,7 @@ def dapr_id_repeated(environment: d.Environment, deployment: d.Deployment) -> Fi
     for sidecar, first in repeats((app.dapr for app in apps if isinstance(app.dapr, d.Dapr)), lambda item: item.app_id):
         message = f"The {app_of(first, deployment).title} has the Dapr app ID {shown(sidecar.app_id)} too."
         finding = warning(sidecar.origin("app_id"), message, "Give each app an ID of its own.")
-        yield finding._replace(resource=app_of(sidecar, deployment).address)
+        yield about(app_of(sidecar, deployment), finding)
 
 
 @also("dapr-app", DaprComponent)

@@ -8,7 +8,7 @@ from wizard.deployment.contents import Files
 from wizard.deployment.findings import SetAnswer, advice, error, warning
 from wizard.deployment.values import known, need, seen
 from wizard.rules.engine import Findings, Topic, about, also
-from wizard.rules.uses import Mounted, mounts_of, storage_of
+from wizard.rules.uses import Mounted, all_endpoints, mounts_of, storage_of
 from wizard.rules.workloads.container_settings import known_image, plain, public_path, variables_of
 from wizard.wording import did_you_mean, shown
 
@@ -94,11 +94,10 @@ def nfs_from_anywhere(storage: d.EnvironmentStorage, deployment: d.Deployment) -
     files = deployment.wiring.files.get(storage)
     if not files or not (account := files.account) or not (gate := deployment.wiring.gates.get(account)):
         return
-    if storage.nfs is True and gate.public is True and gate.filtered is False and not gate.subnets:
-        deployment.need_links(d.PrivateEndpoint, "target")
-        if not deployment.linked(d.PrivateEndpoint, "target", account):
-            message = f"NFS is served only to networks that are named, and the {account.title} names none."
-            yield warning(storage.at, message, "Admit the environment's subnet, or add a private endpoint for file.")
+    open_to_all = gate.public is True and gate.filtered is False and not gate.subnets
+    if storage.nfs is True and open_to_all and not all_endpoints(account, deployment):
+        message = f"NFS is served only to networks that are named, and the {account.title} names none."
+        yield warning(storage.at, message, "Admit the environment's subnet, or add a private endpoint for file.")
 
 
 @rule("volume-form", d.Mount, sources.azurerm_issue(29419))

@@ -9,7 +9,14 @@ from wizard.deployment.registry_cache import CacheRule
 from wizard.deployment.values import gib, known, seen
 from wizard.rules.common import ignores
 from wizard.rules.engine import Findings, Topic, also
-from wizard.rules.workloads.container_settings import known_image, plain, public_path, variables_of, words_of
+from wizard.rules.workloads.container_settings import (
+    known_image,
+    plain,
+    public_path,
+    sole_container,
+    variables_of,
+    words_of,
+)
 from wizard.wording import listing
 
 rule = Topic("Images and commands").rule
@@ -171,9 +178,9 @@ def one_writer(app: App, _: Deployment) -> Findings:
 
     Each replica has data of its own, or damages what it shares, and at zero all that is not on a share is lost.
     """
-    if not known(app.containers) or len(app.containers) != 1 or not app.ingress:
+    if not (container := sole_container(app)) or not app.ingress:
         return
-    image, name = known_image(container := app.containers[0]), public_path(container)
+    image, name = known_image(container), public_path(container)
     if not (image and image.data and image.tcp) or container.command:
         return
     if app.min_replicas == 0:

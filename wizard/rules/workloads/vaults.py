@@ -6,7 +6,8 @@ from wizard.deployment.findings import Finding, warning
 from wizard.deployment.values import known, need, seen
 from wizard.deployment.wiring import StoredSecret
 from wizard.rules.common import within
-from wizard.rules.engine import Findings, Topic, also
+from wizard.rules.engine import Findings, Topic, about, also
+from wizard.rules.uses import admits_nobody, all_endpoints
 from wizard.wording import count, did_you_mean, shown
 
 rule = Topic("Secrets").rule
@@ -59,7 +60,7 @@ def vault_secret_empty(vault: d.Vault, deployment: d.Deployment) -> Findings:
 
 
 def _on(secret: StoredSecret, message: str, remedy: str) -> Finding:
-    return warning(secret.block.at, message, remedy)._replace(resource=secret.block.address)
+    return about(secret.block, warning(secret.block.at, message, remedy))
 
 
 @rule("vault-not-writable", d.Vault, sources.azurerm_issue(17015))
@@ -93,10 +94,9 @@ def deployer_without_right(vault: d.Vault, deployment: d.Deployment) -> Findings
 @also("vault-not-writable", d.Vault)
 def deployer_shut_out(vault: d.Vault, deployment: d.Deployment) -> Findings:
     gate, stored = deployment.wiring.gates.get(vault), _stored_in(vault, deployment)
-    if not gate or not stored or (need(gate.public) and (not need(gate.filtered) or gate.ranges or gate.subnets)):
+    if not gate or not stored or not admits_nobody(gate):
         return
-    deployment.need_links(d.PrivateEndpoint, "target")
-    endpoints = deployment.linked(d.PrivateEndpoint, "target", vault)
+    endpoints = all_endpoints(vault, deployment)
     if late := [item for item in stored if not any(deployment.wiring.waits(item.block, way) for way in endpoints)]:
         message = f"The {vault.title} is closed to the internet, and this secret does not wait for a private endpoint."
         remedy = (
