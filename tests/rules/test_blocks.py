@@ -201,6 +201,12 @@ CASES = [
     api("warning writes-at-once", update(STICKY), update(STICKY, label="again")),
     api("warning two-owners", update(MIN_REPLICAS)),
     api("", update(MIN_REPLICAS), ignoring("body.properties.template.scale")),
+    api("", update(MIN_REPLICAS), in_app('ignore_body_changes = ["properties.template.scale.minReplicas"]')),
+    api(
+        "warning two-owners, warning ignore-path",
+        update(MIN_REPLICAS),
+        in_app('ignore_body_changes = ["properties.template.scale.min"]'),
+    ),
     rm("warning two-owners", WITH_AZAPI, update(MIN_REPLICAS, f"{AZURERM_APP}.api")),
     rm("", WITH_AZAPI, update(MIN_REPLICAS.replace("3", "1"), f"{AZURERM_APP}.api")),
     rm("", WITH_AZAPI, update(STICKY, f"{AZURERM_APP}.api")),

@@ -206,10 +206,10 @@ def _agree(sent: hcl.Node, own: hcl.Node) -> bool:
 
 
 def _against_azapi(block: AzapiBlock, first: AzapiBlock) -> Iterator[Fault]:
-    kept = [item.data for item in first.arguments["ignore_body_changes"].elements() or ()]
+    kept = tuple(f"{item.data}." for item in first.arguments["ignore_body_changes"].elements() or ())
     for path, sent in _differences(block.body, first.body, ()):
         dotted = printable(".".join(path))
-        if not ignores(first.instance, f"body.{dotted}") and not any(dotted.startswith(str(item)) for item in kept):
+        if not ignores(first.instance, f"body.{dotted}") and not f"{dotted}.".startswith(kept):
             message = f"{first.instance.address} gives {dotted} another value, so each apply undoes the other."
             remedy = f"Set it in one place, or put body.{dotted} in that block's ignore_changes."
             yield Fault(TWO_OWNERS.id, block.instance, sent.where, message, remedy, secret="secrets" in path)
