@@ -285,7 +285,8 @@ def find(text: str, at_least: Confidence = REMOTE) -> list[Span]:
 
 def judge(value: str, name: str = "") -> Confidence:
     """How surely a value is, or holds, a secret."""
-    return max([by_name(name, value) if name else NONE, *(match.confidence for match in _matches(str(value)))])
+    named, matches = by_name(name, value) if name else NONE, _matches(str(value))
+    return max(named, *(match.confidence for match in matches)) if matches else named
 
 
 def in_command(words: Sequence[str]) -> list[list[Match]]:

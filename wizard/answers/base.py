@@ -115,6 +115,11 @@ class Section(BaseModel):
         """Reads `{port=80}` and `{cpu: 1,5}`, in which YAML sees keys without values."""
         return rejoined(given, lambda key: clean_key(key) in cls.model_fields)
 
+    def given(self) -> list[tuple[str, Any]]:
+        """The answers that were not left out, in the order of their questions."""
+        keys = self.model_fields_set
+        return [pair for pair in self.__dict__.items() if pair[0] in keys]
+
     @classmethod
     @cache
     def unanswered(cls) -> Self:

@@ -117,11 +117,9 @@ def applies(question: Question, beside: Mapping[str, Any]) -> bool:
 def out_of_place(section: Section, path: AnswerPath = ()) -> Iterator[tuple[AnswerPath, Question]]:
     """Answers that differ from their default although their question does not apply."""
     asked_here = questions(type(section))
-    for key, value in section.__dict__.items():
-        if key not in section.model_fields_set:
-            continue
+    for key, value in section.given():
         asked = asked_here[key]
-        if not applies(asked.question, section.__dict__):
+        if asked.question.when and not applies(asked.question, section.__dict__):
             if value != asked.info.get_default(call_default_factory=True):
                 yield (*path, key), asked.question
         elif asked.shape == "section":

@@ -4,6 +4,7 @@ The facts are those of each image's own page, and hold for its recent tags. So t
 """
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from wizard.azure import images
@@ -123,6 +124,7 @@ CUSTOMARY_PORTS = (80, 443, 3000, 5000, 8000, 8080)
 _PUBLIC_HOSTS = ("docker.io", "mcr.microsoft.com", "ghcr.io", "quay.io", "docker.n8n.io")
 
 
+@lru_cache(maxsize=1024)
 def path_of(image: str) -> str:
     """A public image's path without its host, tag and digest. Empty for one in any other registry."""
     parsed = images.parse(image)

@@ -64,11 +64,10 @@ class Node:
         for name in _setting_names(type(self)):  # type: ignore[arg-type]
             yield name, getattr(self, name)
 
-    def unknowns(self) -> Iterator[Unknown]:
+    def unknowns(self) -> list[Unknown]:
         """What its own settings are, or are made of, that Terraform has to work out."""
-        for value in self._setting_values():
-            if isinstance(value, (Unknown, dict)):
-                yield from (item for item in ingredients(value) if isinstance(item, Unknown))
+        values = [value for value in self._setting_values() if isinstance(value, (Unknown, dict))]
+        return [item for value in values for item in ingredients(value) if isinstance(item, Unknown)] if values else []
 
     def walk(self) -> list[Node]:
         """This node and its parts, without following links to other resources."""

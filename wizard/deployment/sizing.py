@@ -7,6 +7,7 @@ from wizard.azure import addresses
 from wizard.deployment.environment import Environment
 from wizard.deployment.values import NotKnown, need
 from wizard.deployment.whole import Deployment
+from wizard.deployment.workloads import Hosted
 
 
 class Demand(NamedTuple):
@@ -90,6 +91,10 @@ def longest_prefix(environment: Environment, deployment: Deployment) -> int:
 
 def demand(environment: Environment, deployment: Deployment, *, at_rest: bool = False) -> Demand:
     """At full scale, or with `at_rest` at the minimum counts."""
+    return demand_of(deployment.hosted_in(environment), environment, at_rest=at_rest)
+
+
+def demand_of(workloads: list[Hosted], environment: Environment, *, at_rest: bool = False) -> Demand:
     profiles = need(environment.profiles)
     nodes = sum(
         need((profile.min_nodes if at_rest else profile.max_nodes) or 0)
@@ -97,7 +102,7 @@ def demand(environment: Environment, deployment: Deployment, *, at_rest: bool = 
         if need(profile.facts).dedicated
     )
     shared = single = 0
-    for workload in deployment.hosted_in(environment):
+    for workload in workloads:
         sku = need(workload.runs_on().facts)
         if sku.dedicated:
             continue

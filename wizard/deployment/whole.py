@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from dataclasses import field
 from functools import cached_property
 from typing import Literal, TypeAlias, TypeVar
@@ -73,11 +74,11 @@ class Deployment(Node):
 
     @cached_property
     def _by_kind(self) -> dict[type, list[Node]]:
-        index: dict[type, list[Node]] = {Deployment: [self]}
+        index = defaultdict[type, list[Node]](list, {Deployment: [self]})
         for part in self.owners:
-            for kind in type(part).__mro__:
-                index.setdefault(kind, []).append(part)
-        return index
+            for kind in type(part).__mro__[:-1]:
+                index[kind].append(part)
+        return dict(index)
 
     @cached_property
     def _links(self) -> dict[tuple[type, str], dict[object, list[Node]]]:

@@ -38,6 +38,23 @@ class Planned(NamedTuple):
 
 def plan(answers: Answers, pins: Pins | None = None) -> Planned:
     planner = Planner(answers, pins or Pins())
+    deployment, ranges, for_production = _assemble(planner)
+    consistency.check(planner, deployment)
+    internal = planner.environment.internal if planner.environment and planner.environment.subnet else None
+    pins = Pins(ranges, internal if isinstance(internal, bool) else None, frozenset(planner.kept))
+    lineages = {key: item for key, item in planner.lineages.items() if item != Lineage(key.partition("/")[2])}
+    rotated = {item.label: str(item.rotated) for item in planner.all(Password) if item.rotated}
+    pins = replace(pins, lineages=lineages, rotated=rotated)
+    return Planned(deployment, list(dict.fromkeys(planner.findings)), pins, for_production)
+
+
+def deployment_of(answers: Answers, pins: Pins) -> Deployment:
+    """The same deployment, without the search for answers that contradict each other."""
+    return _assemble(Planner(answers, pins))[0]
+
+
+def _assemble(planner: Planner) -> tuple[Deployment, dict[str, str], list[str]]:
+    answers = planner.answers
     inheritance.complete_workloads(planner)
     trace_lineages(planner)
     for_production = answer_for_production(planner)
@@ -83,13 +100,7 @@ def plan(answers: Answers, pins: Pins | None = None) -> Planned:
         roles_to_request=planner.roles_to_request,
         allowances_to_request=planner.allowances_to_request,
     )
-    consistency.check(planner, deployment)
-    internal = planner.environment.internal if planner.environment and planner.environment.subnet else None
-    pins = Pins(ranges, internal if isinstance(internal, bool) else None, frozenset(planner.kept))
-    lineages = {key: item for key, item in planner.lineages.items() if item != Lineage(key.partition("/")[2])}
-    rotated = {item.label: str(item.rotated) for item in planner.all(Password) if item.rotated}
-    pins = replace(pins, lineages=lineages, rotated=rotated)
-    return Planned(deployment, list(dict.fromkeys(planner.findings)), pins, for_production)
+    return deployment, ranges, for_production
 
 
 def offers_of(answers: Answers) -> dict[str, Offer]:

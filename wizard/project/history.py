@@ -14,7 +14,7 @@ from wizard.answers.services import WITH_THE_DATA, Service
 from wizard.answers.shape import shape
 from wizard.answers.stages import name_problem
 from wizard.deployment import Deployment
-from wizard.plan import Pins, plan
+from wizard.plan import Pins, deployment_of, plan
 from wizard.plan.planner import Lineage
 
 
@@ -27,7 +27,7 @@ class Run:
 
     @cached_property
     def deployment(self) -> Deployment:
-        return plan(self.answers, self.pins).deployment
+        return deployment_of(self.answers, self.pins)
 
     def as_memory(self) -> dict[str, Any]:
         pins = {"ranges": self.pins.ranges, "internal": self.pins.internal, "kept": sorted(self.pins.kept)}

@@ -27,7 +27,7 @@ _REMEDIES = {
 def plain_secrets(answers: Answers) -> Iterator[Finding]:
     """An error where its shape gives one away. A guess warns."""
     for path, confidence in _judged(answers, ()):
-        place = next((key for key in path if key in _REMEDIES), "")
+        place = next((key for key in path if key in _REMEDIES), "") if confidence else ""
         if confidence is CERTAIN or (confidence is LIKELY and place not in _IN_TERRAFORM):
             what = secrets.masked(dotted(path[2:] if isinstance(path[1:2] and path[1], int) else path))
             verb, severity = ("holds", Severity.ERROR) if confidence is CERTAIN else ("looks like", Severity.WARNING)
@@ -40,8 +40,8 @@ def _judged(value: Any, path: AnswerPath) -> Iterator[tuple[AnswerPath, Confiden
     if isinstance(value, str):
         yield path, secrets.judge(value)
     elif isinstance(value, Section):
-        for key in (key for key in value.__dict__ if key in value.model_fields_set):
-            yield from _judged(getattr(value, key), (*path, key))
+        for key, item in value.given():
+            yield from _judged(item, (*path, key))
     elif isinstance(value, dict):
         for name, item in value.items():
             named = isinstance(item, str) and path[-1] not in ("auth", "mounts")

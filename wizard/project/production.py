@@ -9,7 +9,7 @@ from wizard.deployment.findings import Finding, SetAnswer, advice, warning
 from wizard.deployment.values import answer
 from wizard.insight.cost import estimate
 from wizard.kinds.pricing import span
-from wizard.plan import Pins, Planned, plan
+from wizard.plan import Pins, Planned, deployment_of
 from wizard.plan.kept import NAMED_PRODUCTION
 from wizard.wording import listing
 
@@ -32,7 +32,7 @@ def production_findings(stage: str, answers: Answers, planned: Planned) -> list[
         return [warning(_AT, message, remedy, SetAnswer(_AT, "production"))._replace(rule="production-offered")]
     if not planned.for_production:
         return []
-    plain = plan(answers.model_copy(update={"purpose": "development"}), Pins(planned.pins.ranges)).deployment
+    plain = deployment_of(answers.model_copy(update={"purpose": "development"}), Pins(planned.pins.ranges))
     more = estimate(planned.deployment).monthly_min - estimate(plain).monthly_min
     message = f"Production gives {listing(planned.for_production)}. At rest that adds {span(more, more)} a month."
     remedy = Sentence(

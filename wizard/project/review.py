@@ -16,7 +16,7 @@ from wizard.deployment.values import AnswerPath, Origin, Unknown
 from wizard.insight.picture import as_mermaid
 from wizard.output.dialect import dialect_of
 from wizard.output.renderer import Renderer, file_of
-from wizard.plan import plan
+from wizard.plan import deployment_of, plan
 from wizard.project.fixes import Fixer
 from wizard.project.history import History
 from wizard.project.plain_secrets import plain_secrets
@@ -89,7 +89,7 @@ class Review:
         broken = [whole_answer(item.meant or item.path) for item in self.problems]
         deployment = self._planned.deployment
         if broken:
-            deployment = _without(broken, plan(self.answers, self.earlier_pins).deployment)
+            deployment = _without(broken, deployment_of(self.answers, self.earlier_pins))
         checked = rules.check(deployment)
         # One answer names both a workload and its container, and one complaint about it is enough.
         names = [item for item in checked.findings if item.rule == "name-invalid"]
@@ -111,7 +111,7 @@ class Review:
     def findings_by_address(self) -> list[Finding]:
         """What the rules find, with each resource named as `check` will name it in the Terraform."""
         assert self.answers
-        deployment = plan(self.answers, self.earlier_pins).deployment
+        deployment = deployment_of(self.answers, self.earlier_pins)
         dialect = dialect_of(deployment)
         for resource in deployment.created:
             resource.address = str(dialect.address(resource))

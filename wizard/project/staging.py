@@ -15,7 +15,7 @@ from wizard.folder.text import plain
 from wizard.folder.update import with_lines
 from wizard.forecast.effects import Effect
 from wizard.forecast.resources import effects
-from wizard.plan import plan
+from wizard.plan import deployment_of
 from wizard.project import local_state
 from wizard.project.history import History, Run
 from wizard.project.review import Review
@@ -58,7 +58,7 @@ def _distance(run: Run, data: Any, stage: str) -> tuple[float, int]:
     answers = shape(stages.of_stage(data, stage) | {"name": run.answers.name}).answers
     if answers is None:
         return float("inf"), 0
-    found = effects(run.deployment, plan(answers, run.pins).deployment)
+    found = effects(run.deployment, deployment_of(answers, run.pins))
     return sum(effect.destructive for effect in found), len(found)
 
 

@@ -16,7 +16,7 @@ from wizard.deployment.values import answer
 from wizard.forecast.effects import Effect, by_target
 from wizard.kinds import kind_of
 from wizard.output.dialect import dialect_of
-from wizard.plan import plan
+from wizard.plan import deployment_of
 from wizard.plan.naming import key_of
 from wizard.project.history import History, Run
 
@@ -165,7 +165,7 @@ class Unmanaged:
         rest = shape(without_services(as_data(last.answers), names)).answers if names else None
         if not rest:
             return set()
-        return self._leaving.keys() - {key(item) for item in plan(rest, last.pins).deployment.created}
+        return self._leaving.keys() - {key(item) for item in deployment_of(rest, last.pins).created}
 
     def findings(self, effects: list[Effect]) -> Iterator[Finding]:
         ending, earlier = by_target(effects, "replace", "destroy"), self._history.pins.unmanaged

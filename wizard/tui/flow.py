@@ -36,6 +36,7 @@ from wizard.tui.widgets.note import Note
 from wizard.tui.widgets.part import Part, Remarks
 from wizard.tui.widgets.preview import Preview
 
+# Another thread sends what was painted to the terminal, and could not while this one is busy.
 _WRITER_SECONDS = 0.0002
 
 
@@ -116,15 +117,21 @@ class Flow(Screen[None]):
 
     def _show_if_stale(self) -> None:
         if self.interview.stale:
-            # Another thread sends the painted key to the terminal, and could not while this one plans.
             time.sleep(_WRITER_SECONDS)
             self._show()
+
+    def _keep_what_was_typed(self) -> None:
+        failed_before = self.interview.keeping_failed
+        time.sleep(_WRITER_SECONDS)
+        self.interview.keep()
+        if self.interview.keeping_failed != failed_before:
+            self._show_focus()
 
     def _show(self) -> None:
         if self.interview.stale:
             self.interview.reconsider()
             if self.interview.is_typing:
-                self.interview.keep()
+                self.call_after_refresh(self._keep_what_was_typed)
         self.step.show()
         self._title.show(bars.title_bar(self.interview, self.place))
         self._progress.show(bars.step_bar(self.interview, self.index, self._visited))

@@ -5,7 +5,7 @@ from ipaddress import IPv4Network
 
 from wizard.answers.mentions import Sentence, beside
 from wizard.azure import addresses
-from wizard.deployment import ContainerGroup, Deployment, PrivateEndpoint, Subnet, sizing
+from wizard.deployment import ContainerGroup, Hosted, PrivateEndpoint, Subnet, sizing
 from wizard.deployment.findings import SetAnswer, respelling
 from wizard.deployment.values import NotKnown, Origin, answer, known
 from wizard.plan.consistency import report
@@ -56,7 +56,7 @@ def lay_out(planner: Planner) -> dict[str, str]:
 def _demand(planner: Planner) -> sizing.Demand:
     try:
         if planner.environment and APPS in planner.subnets:
-            return sizing.demand(planner.environment, Deployment(resources=planner.resources))
+            return sizing.demand_of(planner.all(Hosted), planner.environment)
     except NotKnown:
         pass  # A profile that does not exist, which has a finding of its own.
     return sizing.Demand()

@@ -13,7 +13,7 @@ from wizard.azure import express, ids, regions, sources, subscriptions
 from wizard.deployment.findings import Finding, SetAnswer, error, warning
 from wizard.deployment.values import NotKnown, Unknown, answer, known, seen
 from wizard.output import views
-from wizard.plan import plan
+from wizard.plan import deployment_of
 from wizard.reader.live import live_settings
 from wizard.rules.engine import Findings
 from wizard.subscription import replies
@@ -147,7 +147,7 @@ def _if_any_is_judged(deployment: d.Deployment) -> list[str]:
 @question("existing-unfit", "The rules on the {}", _if_any_is_judged, sources.NETWORKS)
 def rules_on_what_exists(_: str, facts: Facts) -> Findings:
     """The design once more, with the settings that Azure holds where there were unknown ones."""
-    design = plan(facts.answers, facts.review.earlier_pins).deployment
+    design = deployment_of(facts.answers, facts.review.earlier_pins)
     others: list[d.Resource] = []
     judged: list[d.Resource] = _existing(*_JUDGED)(design)
     taken: list[SetAnswer] = []
