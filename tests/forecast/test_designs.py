@@ -177,3 +177,13 @@ def test_an_effect_says_which_resource_loses_what_and_runs_its_commands_in_its_f
 )
 def test_warnings_that_depend_on_what_was_there(before, after, dialects, rules):
     assert [finding.rule for finding in foreseen(before, after, *dialects.split())[1]] == rules
+
+
+@pytest.mark.parametrize("dialect", ["azurerm5", "azapi"])
+def test_a_role_on_a_resource_of_no_known_kind_is_replaced_with_its_holder(dialect):
+    role = f"app: {{roles: [{{role: Reader, scope: {resource_id('Microsoft.Web/sites/other')}}}]}}\n"
+
+    effects, _ = foreseen(role, role + EUROPE, dialect)
+
+    [assignment] = [effect for effect in effects if effect.subject == "role assignment Reader"]
+    assert assignment.text == "replace role assignment Reader: its managed identity is replaced"

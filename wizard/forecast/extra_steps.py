@@ -13,7 +13,7 @@ from wizard.deployment.values import seen
 from wizard.forecast.commands import Az, Command, RemoveFile, Terraform, WriteFile
 from wizard.forecast.effects import Effect, by_target
 from wizard.inspection.root_module import RootModule
-from wizard.kinds import kind_of
+from wizard.kinds import kind_of, with_parents
 from wizard.output import views
 from wizard.output.dialect import Azurerm
 
@@ -91,10 +91,8 @@ def _addresses(steps: list[_ExtraStep]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(item.address for item in steps))
 
 
-def _path(resource: object) -> list[str]:
-    if not isinstance(resource, d.Resource):
-        return []
-    return [*_path(getattr(resource, kind_of(resource).parent or "", None)), str(resource.name).lower()]
+def _path(resource: d.Resource) -> list[str]:
+    return [str(item.name).lower() for item in with_parents(resource)]
 
 
 def _name_is_taken(change: _Change, before: RootModule, after: RootModule) -> Iterator[_ExtraStep]:

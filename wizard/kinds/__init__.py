@@ -2,9 +2,10 @@
 
 from importlib import import_module
 from pkgutil import iter_modules
+from typing import Any
 
 from wizard.azure import services
-from wizard.deployment import Provider, Resource
+from wizard.deployment import Foreign, Provider, Resource
 from wizard.deployment.values import Attribute
 from wizard.kinds.record import Kind
 
@@ -46,6 +47,17 @@ def kind_of(resource: Resource) -> Kind:
     return KINDS[type(resource)]
 
 
+def parent_of(resource: Resource) -> Any:
+    """What it lies under: a resource, a value that is not known, or None."""
+    return None if isinstance(resource, Foreign) else getattr(resource, kind_of(resource).parent or "", None)
+
+
+def with_parents(resource: Resource) -> list[Resource]:
+    """The resource, and all that it is known to lie under."""
+    parent = parent_of(resource)
+    return [resource, *with_parents(parent)] if isinstance(parent, Resource) else [resource]
+
+
 def provider_of(resource: Resource, folder: Provider | None) -> str:
     """The provider that writes it in a folder of this provider."""
     return "azapi" if resource.needs_azapi else kind_of(resource).provider_in(folder)
@@ -65,16 +77,3 @@ def id_local(resource: Resource) -> str:
 for _topic in sorted(module.name for module in iter_modules(__path__)):
     _values = vars(import_module(f"{__name__}.{_topic}")).values()
     register(*(value for value in _values if isinstance(value, Kind) and value.model not in KINDS), topic=_topic)
-
-__all__ = [
-    "KINDS",
-    "Kind",
-    "every_kind",
-    "id_local",
-    "is_secret",
-    "kind_of",
-    "of_type",
-    "provider_of",
-    "rank",
-    "register",
-]

@@ -2,7 +2,7 @@
 
 from wizard import deployment as d
 from wizard.deployment.values import Attribute, Reference, Unique
-from wizard.kinds import kind_of
+from wizard.kinds import kind_of, parent_of
 from wizard.output.dialect import SUBSCRIPTION, SUFFIX, Dialect, path_between
 from wizard.output.quoting import Code
 
@@ -12,8 +12,7 @@ def id_parts(resource: d.Resource, tf: Dialect) -> list[str]:
         return [tf.given_id(resource) if resource.id.reference else str(resource.id)]
     if isinstance(resource, d.ResourceGroup):
         return ["/subscriptions/", SUBSCRIPTION, f"/resourceGroups/{resource.name}"]
-    kind = kind_of(resource)
-    parent = getattr(resource, str(kind.parent))
+    kind, parent = kind_of(resource), parent_of(resource)
     if isinstance(parent, Reference):
         return [Code(parent.address), f"/providers/{kind.arm_type}/", *_name(resource, tf)]
     if not isinstance(parent, d.Resource):

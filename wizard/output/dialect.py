@@ -10,7 +10,7 @@ from wizard.deployment.domains import Certificate, CustomDomain
 from wizard.deployment.gateway import GatewayCertificate
 from wizard.deployment.published import release_label
 from wizard.deployment.values import Attribute, Composed, Encoded, FromFiles, Reference, Unique, Unknown, Variable, gib
-from wizard.kinds import KINDS, id_local, kind_of, provider_of
+from wizard.kinds import KINDS, id_local, kind_of, parent_of, provider_of
 from wizard.kinds.parts import AZAPI_PARTS, Part
 from wizard.kinds.record import Listing, Local, Undeletable
 from wizard.output import quoting, waits
@@ -248,7 +248,7 @@ class Dialect:
         return joined(self.parent_id(resource), f"/{step}/{resource.name}")
 
     def parent_id(self, resource: d.Resource) -> Code:
-        parent = self.attribute(getattr(resource, str(kind_of(resource).parent)), "id")
+        parent = self.attribute(parent_of(resource), "id")
         return joined(parent, path) if (path := path_between(resource)) else parent
 
     def exports(self, resource: d.Resource) -> str:
@@ -332,7 +332,7 @@ def path_between(resource: d.Resource) -> str:
     if isinstance(resource, d.RoleAssignment) and resource.secret:
         return f"/secrets/{resource.secret}"
     kind = kind_of(resource)
-    above = KINDS.get(type(getattr(resource, str(kind.parent), None)))  # type: ignore[arg-type]
+    above = KINDS.get(type(parent_of(resource)))
     if not above or not kind.arm_type.startswith(f"{above.arm_type}/"):
         return ""
     return "".join(f"/{step}/default" for step in kind.arm_type.removeprefix(above.arm_type).split("/")[1:-1])

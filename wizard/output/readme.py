@@ -7,7 +7,7 @@ from shlex import quote
 from wizard import deployment as d
 from wizard.azure import images
 from wizard.deployment.values import Attribute, Composed, Reference, seen
-from wizard.kinds import kind_of
+from wizard.kinds import kind_of, parent_of
 from wizard.output import views
 from wizard.output.dialect import Dialect
 from wizard.wording import listing
@@ -57,7 +57,7 @@ def _right_on(resource: d.Resource, deployment: d.Deployment) -> str:
         by_azurerm = has_keys and deployment.provider == "azurerm" and not isinstance(resource, d.Registry)
         lists_keys = resource in views.listings(deployment) or by_azurerm
         inside = (item for item in deployment.created if not isinstance(item, d.RoleAssignment))
-        written_to = any(getattr(item, kind_of(item).parent or "", None) is resource for item in inside)
+        written_to = any(parent_of(item) is resource for item in inside)
         if lists_keys or written_to or views.endpoints(resource, deployment):
             right = "Contributor"
     if isinstance(resource, d.Registry) and right == "Reader" and deployment.provider == "azurerm":

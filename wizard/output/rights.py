@@ -7,7 +7,7 @@ from wizard import deployment as d
 from wizard.azure import deployer, ids, role_names, roles
 from wizard.deployment.domains import PublicZone
 from wizard.deployment.pipeline import Pipeline
-from wizard.kinds import kind_of, provider_of
+from wizard.kinds import kind_of, provider_of, with_parents
 from wizard.kinds.parts import AZAPI_PARTS
 from wizard.output import views
 
@@ -80,10 +80,7 @@ def _is_placed(resource: d.Resource) -> bool:
 
 def _scope_of(resource: d.Resource, deployment: d.Deployment) -> d.Resource:
     """The nearest of it and what it lies under that is there before the first apply."""
-    if _is_placed(resource):
-        return resource
-    above = getattr(resource, str(kind_of(resource).parent), None)
-    return _scope_of(above, deployment) if isinstance(above, d.Resource) else _group(deployment)
+    return next(filter(_is_placed, with_parents(resource)), _group(deployment))
 
 
 def _right_on(resource: d.Resource, deployment: d.Deployment) -> str:

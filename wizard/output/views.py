@@ -10,7 +10,7 @@ from wizard.azure import front_ends, images, limits, management
 from wizard.deployment import sizing
 from wizard.deployment.domains import PublicZone
 from wizard.deployment.values import Attribute, NotKnown, Reference, Unique, known, seen
-from wizard.kinds import id_local, kind_of
+from wizard.kinds import id_local, kind_of, parent_of
 from wizard.kinds.record import IN_GROUP, Lacking, Listing, Reported
 from wizard.output import published
 from wizard.output.dialect import Dialect, path_between
@@ -188,7 +188,7 @@ def az_scope(scope: d.Resource) -> str:
     kind = kind_of(scope)
     if kind.parent != IN_GROUP:
         path = f"{path_between(scope)}/{kind.arm_type.rpartition('/')[2]}/{scope.name}"
-        return az_scope(getattr(scope, str(kind.parent))) + shlex.quote(path)
+        return az_scope(parent_of(scope)) + shlex.quote(path)
     match = f"name=='{scope.name}'"
     if isinstance(scope.name, Unique):
         # One stem may start with another.

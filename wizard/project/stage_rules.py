@@ -13,7 +13,7 @@ from wizard.azure import backing, ids, services, sources
 from wizard.deployment.findings import Finding, SetAnswer, error, warning
 from wizard.deployment.rule_register import Rule, declare
 from wizard.deployment.values import Origin, Unique, answer, known, need, seen
-from wizard.kinds import kind_of
+from wizard.kinds import kind_of, parent_of
 from wizard.project.review import Review
 
 _TOPIC = "Stages"
@@ -190,17 +190,17 @@ def _identity(resource: object, deployment: d.Deployment) -> Hashable:
     if resource.id:
         # A reference is to each stage's own Terraform, where it may have any value.
         return None if resource.id.reference else str(resource.id).lower()
-    name, kind = resource.name, kind_of(resource)
+    name = resource.name
     if isinstance(resource, d.RoleAssignment):
         parts = [resource.role, _identity(resource.scope, deployment), _identity(resource.principal, deployment)]
     elif not isinstance(name, str | Unique):
         return None
     elif isinstance(resource, d.ResourceGroup):
         parts = [str(name).lower(), (deployment.subscription or "whichever is signed in to").lower()]
-    elif isinstance(name, str) and kind.arm_type in _GLOBAL:
+    elif isinstance(name, str) and kind_of(resource).arm_type in _GLOBAL:
         parts = [name.lower()]
     else:
-        parts = [str(name).lower(), _identity(getattr(resource, kind.parent or "", None), deployment)]
+        parts = [str(name).lower(), _identity(parent_of(resource), deployment)]
     return (type(resource), *parts) if all(parts) else None
 
 

@@ -14,7 +14,7 @@ from wizard.deployment.findings import Finding, error, warning
 from wizard.deployment.rule_register import declare
 from wizard.deployment.values import answer
 from wizard.forecast.effects import Effect, by_target
-from wizard.kinds import kind_of
+from wizard.kinds import kind_of, with_parents
 from wizard.output.dialect import dialect_of
 from wizard.plan import deployment_of
 from wizard.plan.naming import key_of
@@ -26,12 +26,6 @@ RULE = declare(
     "A store that was left in Azure is not deleted with what it lies in, nor created a second time.",
     "Deleting a resource group deletes all that is in it, and Azure has room for only one of a name.",
 )
-
-
-def _line(resource: d.Resource) -> list[d.Resource]:
-    """The resource, and all that it lies under."""
-    parent = None if isinstance(resource, d.Foreign) else getattr(resource, kind_of(resource).parent or "", None)
-    return [resource, *_line(parent)] if isinstance(parent, d.Resource) else [resource]
 
 
 def _is_store(resource: d.Resource) -> bool:
@@ -64,7 +58,7 @@ class Unmanaged:
         """By name, the stores that leave the design, without those that leave with another."""
         last, leaving = self._history.last, self._leaving
         stores = [item for item in leaving.values() if _is_store(item)]
-        outermost = (item for item in stores if not any(other in stores for other in _line(item)[1:]))
+        outermost = (item for item in stores if not any(other in stores for other in with_parents(item)[1:]))
         return {_name_of(item, last): item for item in outermost} if last else {}
 
     @cached_property
@@ -91,7 +85,7 @@ class Unmanaged:
     def _with_parts(self, resource: d.Resource) -> list[d.Resource]:
         if isinstance(resource, d.ResourceGroup):
             return [resource]
-        return [item for item in self._leaving.values() if resource in _line(item)]
+        return [item for item in self._leaving.values() if resource in with_parents(item)]
 
     @cached_property
     def addresses(self) -> dict[str, list[str]]:
@@ -124,7 +118,7 @@ class Unmanaged:
 
         def with_offer(effect: Effect) -> Effect:
             was = earlier.get(effect.target)
-            if not was or not effect.destructive or any(key(item) in ending for item in _line(was)[1:]):
+            if not was or not effect.destructive or any(key(item) in ending for item in with_parents(was)[1:]):
                 return effect
             if effect.action == "destroy" and (name := offers.get(key(was))):
                 advice = f"to keep it in Azure, pass --stop-managing {name}"
@@ -170,7 +164,7 @@ class Unmanaged:
     def findings(self, effects: list[Effect]) -> Iterator[Finding]:
         ending, earlier = by_target(effects, "replace", "destroy"), self._history.pins.unmanaged
         for name, store in self.kept.items():
-            if holder := next((item for item in _line(store)[1:] if key(item) in ending), None):
+            if holder := next((item for item in with_parents(store)[1:] if key(item) in ending), None):
                 message = f"{name} cannot stay in Azure, since this change deletes the {holder.title} that it is in."
                 remedy = "Let go of it in a run of its own, and move it elsewhere before you make the other changes."
                 yield error(answer("name"), message, remedy)._replace(rule=RULE.id)
