@@ -115,3 +115,15 @@ def test_a_service_that_becomes_existing_and_one_that_is_let_go_of_both_stay(azu
     assert len(azure.holds("Microsoft.Network/privateEndpoints")) == 1
     assert "raw" in azure.holds("Microsoft.Storage/storageAccounts/blobServices/containers")
     assert_each_made_once(azure, 1)
+
+
+@only_in_full
+@pytest.mark.parametrize("dialect", DIALECTS)
+def test_an_environment_that_becomes_existing_keeps_its_workloads(azure, dialect):
+    job = {"jobs": [{"name": "task", "image": "ghcr.io/example/task:1"}]}
+    deploy(azure, design([], [], **job), dialect)
+    [environment] = azure.holds("Microsoft.App/managedEnvironments").values()
+
+    change(azure, design([], [], **job, environment={"existing": environment["id"]}), dialect)
+
+    assert set(azure.arm.creations.values()) == {1} and azure.holds(APPS)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.samples import DIALECTS, ELSEWHERE, resource_id
+from tests.support.samples import DIALECTS, ELSEWHERE, SUBSCRIPTION, resource_id
 from wizard.answers.file import parse
 from wizard.forecast.comparison import forecast
 from wizard.forecast.warnings import warnings_of
@@ -187,3 +187,39 @@ def test_a_role_on_a_resource_of_no_known_kind_is_replaced_with_its_holder(diale
 
     [assignment] = [effect for effect in effects if effect.subject == "role assignment Reader"]
     assert assignment.text == "replace role assignment Reader: its managed identity is replaced"
+
+
+JOB = "jobs: [{name: task, image: 'task:1'}]\n"
+IN_GROUP = f"/subscriptions/{SUBSCRIPTION}/resourceGroups/%s/providers"
+OUR_ENVIRONMENT = f"environment: {{existing: {IN_GROUP}/Microsoft.App/managedEnvironments/%s}}\n"
+OUR_SUBNET = (
+    f"network: {{kind: existing, subnet_id: {IN_GROUP}"
+    "/Microsoft.Network/virtualNetworks/%s/subnets/snet-apps-10.0.0.0_26}\n"
+)
+
+
+@pytest.mark.parametrize("dialect", DIALECTS)
+@pytest.mark.parametrize("app", ["", "app: {max_replicas: 3}"])
+def test_an_environment_that_becomes_existing_leaves_its_workloads_alone(app, dialect):
+    effects, _ = foreseen(JOB, JOB + OUR_ENVIRONMENT % ("rg-shop", "cae-shop") + app, dialect)
+
+    changed = ["change app web: max replicas from 2 to 3"] if app else []
+    assert [effect.text for effect in effects if effect.address] == changed
+
+
+@pytest.mark.parametrize("dialect", ["azurerm5", "azapi"])
+@pytest.mark.parametrize(
+    ("answer", "replaced"),
+    [
+        (OUR_ENVIRONMENT % ("RG-SHOP", "cae-shop"), ["app web", "job task"]),
+        (OUR_ENVIRONMENT % ("rg-shop", "CAE-shop"), ["app web", "job task"]),
+        (OUR_ENVIRONMENT % ("rg-shop", "cae-other"), ["app web", "job task"]),
+        (OUR_SUBNET % ("rg-shop", "vnet-shop"), []),
+        (OUR_SUBNET % ("rg-shop", "VNET-shop"), ["environment cae-shop", "app web", "job task"]),
+    ],
+    ids=["its group's case", "its case", "another", "our subnet", "its VNet's case"],
+)
+def test_an_id_that_differs_if_only_in_case_replaces_what_holds_it(answer, replaced, dialect):
+    effects, _ = foreseen(VNET + JOB, JOB + answer, dialect)
+
+    assert [item.subject for item in effects if item.action == "replace"] == replaced

@@ -10,9 +10,10 @@ from typing import Any
 
 from wizard import deployment as d
 from wizard import hcl
+from wizard.azure.ids import ResourceId
 from wizard.deployment.compare import is_named, key
 from wizard.deployment.domains import CustomDomain
-from wizard.deployment.values import Partly, Unique, Unknown
+from wizard.deployment.values import Attribute, Partly, Unique, Unknown
 from wizard.forecast.causes import Arguments, NewSubscription
 from wizard.forecast.commands import ImportGroup, Terraform
 from wizard.forecast.effects import Effect, in_order
@@ -21,6 +22,7 @@ from wizard.forecast.renewals import with_renewals
 from wizard.forecast.resources import effects
 from wizard.hcl.values import path_text
 from wizard.inspection.root_module import RootModule
+from wizard.kinds import with_parents
 from wizard.output import waits
 from wizard.output.dialect import dialect_of
 from wizard.reader.blocks import block_of
@@ -38,6 +40,7 @@ def forecast(
     old, new = _whole(before, was), _whole(after, planned)
     switching = old.provider != new.provider
     _label(old, new, after, _labels(was), _labels(planned))
+    lookups = dict(_handed_over(old, new, after.forgotten, planned))
     imports = list(_taken_over(old, new, after))
     for module, deployment in ((before, old), (after, new)):
         for resource in deployment.resources:
@@ -49,8 +52,7 @@ def forecast(
             found.insert(0, Effect("replace", about="every resource", cause=cause))
         else:
             found.append(Effect("change", about="the subscription", cause=cause))
-    respelled = switching or old.provider_version != new.provider_version
-    for effect in _by_block(before, after, old, new, found, respelled):
+    for effect in _by_block(before, after, old, new, found, lookups):
         if effect.action == "replace":
             found = [other for other in found if (other.action, other.target) != ("change", effect.target)]
         found.append(effect)
@@ -103,9 +105,33 @@ def _label(
             resource.label = was[address]
         if address in forgotten and (type(resource), resource.label) not in taken:
             resource.existing = True  # It stays in Azure, as somebody else's.
-            looked_up = (item for item in new.resources if item.existing and type(item) is type(resource))
-            if same := next((item for item in looked_up if is_named(resource, str(item.name))), None):
-                resource.name, resource.id = same.name, same.id
+
+
+def _handed_over(
+    old: d.Deployment, new: d.Deployment, forgotten: set[str], planned: d.Deployment | None
+) -> Iterator[tuple[str, str]]:
+    """What was ours and is now looked up is still the same resource. Gives its address, and its data source's."""
+    leaving = [item for item in old.resources if item.existing and item.address in forgotten]
+    own_ids = {item: _in_another_case(item, planned) for item in leaving} if planned else {}
+    for resource in leaving:
+        looked_up = (item for item in new.resources if item.existing and type(item) is type(resource))
+        if same := next((item for item in looked_up if is_named(resource, str(item.name))), None):
+            resource.name, resource.id = same.name, own_ids.get(resource) or same.id
+            for item in new.created:
+                if isinstance(item.location, Attribute) and item.location.resource is same:
+                    item.location = resource.location
+            yield str(resource.address), str(same.address)
+
+
+def _in_another_case(ours: d.Resource, planned: d.Deployment) -> ResourceId | None:
+    """Its ID, if the answers spell that otherwise. Both providers then replace what runs in it."""
+    if isinstance(ours, d.Environment | d.Subnet):
+        group, *names = (str(item.name) for item in reversed(with_parents(ours)))
+        for given in (item.id for item in planned.all(type(ours)) if item.id):
+            own = given._replace(group=group, names=tuple(names))
+            if own != given and str(own).lower() == str(given).lower():
+                return own
+    return None
 
 
 def _taken_over(old: d.Deployment, new: d.Deployment, after: RootModule) -> Iterator[Effect]:
@@ -165,9 +191,15 @@ def _make_comparable(resource: d.Resource, module: RootModule, switching: bool, 
 
 
 def _by_block(
-    before: RootModule, after: RootModule, old: d.Deployment, new: d.Deployment, found: list[Effect], respelled: bool
+    before: RootModule,
+    after: RootModule,
+    old: d.Deployment,
+    new: d.Deployment,
+    found: list[Effect],
+    lookups: dict[str, str],
 ) -> Iterator[Effect]:
     """What the deployment does not describe."""
+    respelled = (old.provider, old.provider_version) != (new.provider, new.provider_version)
     described = {resource.address: resource for resource in (*new.created, *old.created)}
     # With azapi, an app shares its address with its domains.
     described |= {app.address: app for app in (*new.all(d.App), *old.all(d.App))}
@@ -180,8 +212,10 @@ def _by_block(
         target = key(resource) if resource else address
         if was and now:
             as_before = respelled or was.type != now.type or sets_ip_rules(block_of(now))
-            paths = [] if as_before or ("replace", target) in reported else _changed(was, now, moved)
+            paths = [] if as_before or ("replace", target) in reported else _changed(was, now, moved | lookups)
             paths = [path for path in paths if not (path.startswith("tags") and old.tags != new.tags)]
+            if resource and resource.location:  # The deployment has its region, however the block spells that.
+                paths = [path for path in paths if path != "location"]
             renamed = address not in described and not _IDENTIFYING.isdisjoint(paths)
             if renamed or any(path.startswith(_TRIGGERS) for path in paths):
                 yield Effect("replace", resource, address, Arguments(tuple(paths)))

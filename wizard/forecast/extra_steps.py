@@ -173,7 +173,8 @@ def _profile_in_use(change: _Change) -> Iterator[_ExtraStep]:
         if not (isinstance(was, d.Hosted) and isinstance(now, d.Hosted) and (update := change.update(now))):
             continue
         had, has = (_profiles(item.environment) for item in (was, now))
-        if was.profile in had - has:
+        # The profiles of an environment that is looked up are not known, and not ours to drop.
+        if was.profile in had - has and not getattr(now.environment, "existing", True):
             why = "Azure may refuse to drop a profile that is in use, so move it first"
             group = getattr(now.group, "name", None)
             if now.profile in had and isinstance(group, str):
