@@ -13,9 +13,9 @@ from wizard import hcl
 from wizard.deployment.values import known
 from wizard.insight.cost import estimate
 from wizard.insight.picture import as_mermaid
-from wizard.kinds import KINDS, every_kind
+from wizard.kinds import KINDS, Kind, every_kind
 from wizard.kinds.pricing import Meter
-from wizard.kinds.record import IN_GROUP, Kind, Lacking
+from wizard.kinds.record import IN_GROUP, Lacking
 from wizard.output.dialect import dialect_of
 from wizard.output.renderer import file_of
 from wizard.project.review import Review

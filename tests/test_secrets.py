@@ -120,7 +120,7 @@ def test_the_fix_declares_a_secret_in_place_of_the_value():
 
     assert [(change.at.path[2:], change.value) for change in finding.fix] == [
         (("env", "DB_URL"), {"secret": "db-url"}),
-        (("secrets",), ["old", "db-url"]),
+        (("secrets", 1), {"name": "db-url"}),
     ]
 
 

@@ -141,10 +141,8 @@ def _merge(file: Versions, base: str, current: str, generated: str, is_sound: So
         return _leave(file, Action.UNCHANGED)
     text = realigned(file.name, merged.text)
     if is_sound and not is_sound(file.name, text):
-        return _conflict(
-            file,
-            "Your edits and the new text do not make a valid file together: an attribute may be set twice.",
-        )
+        reason = "Your edits and the new text do not make a valid file together: an attribute may be set twice."
+        return _conflict(file, reason)
     return FileChange(file.name, Action.MERGE, current, styled_like(current, text), needs_backup=True)
 
 

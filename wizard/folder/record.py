@@ -23,6 +23,9 @@ class Record(NamedTuple):
     their_memory: dict[str, Any] | None = None
 
 
+NO_RECORD = Record({}, {})
+
+
 def read_record(folder: Path) -> Record | None:
     """The folder's record, or None if nothing was generated there."""
     return decode_record(take_snapshot(folder / RECORD))

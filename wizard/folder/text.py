@@ -1,5 +1,7 @@
 """Separates what a file says from how an editor or a formatter laid it out."""
 
+import re
+
 from wizard.align import align, unalign
 
 _BOM = "\ufeff"
@@ -33,8 +35,7 @@ def styled_like(model: str, text: str) -> str:
 
 def split_lines(text: str) -> list[str]:
     """Lines with their endings. Unlike str.splitlines, only a newline ends one."""
-    *whole, rest = text.split("\n")
-    return [line + "\n" for line in whole] + ([rest] if rest else [])
+    return re.findall(r".*\n|.+", text)
 
 
 def unified_diff(name: str, before: str | None, after: str | None) -> str:

@@ -21,7 +21,7 @@ from wizard.folder.layout import (
     writable_path,
 )
 from wizard.folder.lock import locked, remove_if_empty
-from wizard.folder.record import Record, decode_record, encode_record
+from wizard.folder.record import NO_RECORD, Record, decode_record, encode_record
 from wizard.folder.snapshot import Snapshot, take_snapshot
 from wizard.folder.text import plain, styled_like
 from wizard.folder.transaction import Write
@@ -77,7 +77,7 @@ def prepare(
                 "A run that writes to it will repair it."
             )
     snapshots = {RECORD: take_snapshot(folder / RECORD)}
-    recorded = decode_record(snapshots[RECORD]) or Record({}, {})
+    recorded = decode_record(snapshots[RECORD]) or NO_RECORD
     last = _after_moves(recorded, {**moves, **rebased})
     dropped = {name for name in {*last.files, *last.deleted} - set(files) if is_within_reach(folder, name)}
     homes = {name: renamed.get(name, name) for name in [*files, *sorted(dropped)]}

@@ -174,11 +174,8 @@ def _make_comparable(resource: d.Resource, module: RootModule, switching: bool, 
         for name, value in list(part.settings()):
             if isinstance(value, Partly):
                 formula = module.formula(resource.address or "", name) if part is resource else ""
-                setattr(
-                    part,
-                    name,
-                    _Unresolved(str(value), "" if switching else _after_moves(formula or value.reason, moved)),
-                )
+                spelling = "" if switching else _after_moves(formula or value.reason, moved)
+                setattr(part, name, _Unresolved(str(value), spelling))
             elif type(value) is Unknown and value.awaits and not switching:
                 formula = module.formula(resource.address or "", name) if part is resource else ""
                 setattr(part, name, _Unresolved(_after_moves(value.awaits, moved), _after_moves(formula, moved)))

@@ -7,7 +7,7 @@ from typing import Any
 from wizard.azure import services
 from wizard.deployment import Foreign, Provider, Resource
 from wizard.deployment.values import Attribute
-from wizard.kinds.record import Kind
+from wizard.kinds.record import Kind as Kind
 
 # Files and cost items are listed in the order of their kinds: these topics first, and the others by name.
 _FIRST = ("network", "environment", "dns", "registry", "identity", "storage")

@@ -51,14 +51,13 @@ class Replacement(NamedTuple):
     def settings(self, provider: d.Provider | None) -> tuple[str, ...]:
         return tuple(cause.setting for cause in self._with(provider))
 
-    @property
-    def triggers(self) -> tuple[str, ...]:
-        """The keys of azapi's replace triggers. They are in users' states: a new key replaces the resource."""
-        return tuple(cause.setting for cause in self._with("azapi") if cause.how == "changing")
-
     def triggers_of(self, resource: d.Resource) -> tuple[str, ...]:
-        given = (cause.setting for cause in self._with("azapi") if cause.how == "giving")
-        return (*self.triggers, *(setting for setting in given if getattr(resource, setting) is not None))
+        """The keys of azapi's replace triggers. They are in users' states: a new key replaces the resource."""
+        return tuple(
+            cause.setting
+            for cause in self._with("azapi")
+            if cause.how == "changing" or (cause.how == "giving" and getattr(resource, cause.setting) is not None)
+        )
 
     def forcing(self, resource: d.Resource, changes: list[Difference], provider: d.Provider | None) -> list[Difference]:
         """Those of the changes that replace it."""

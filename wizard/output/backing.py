@@ -30,12 +30,9 @@ def servers(deployment: d.Deployment) -> list[tuple[str, str]]:
     ]
 
 
-def _links(service: d.Resource, deployment: d.Deployment) -> list[d.Workload]:
-    return [item for item in deployment.all(d.Workload) if any(link.service is service for link in item.connections)]
-
-
 def users(service: d.Resource, deployment: d.Deployment) -> str:
-    return listing(f"`{item.name}`" for item in _links(service, deployment)) or "Nothing yet"
+    linked = (item for item in deployment.all(d.Workload) if any(link.service is service for link in item.connections))
+    return listing(f"`{item.name}`" for item in linked) or "Nothing yet"
 
 
 def reach(service: d.Resource) -> str:

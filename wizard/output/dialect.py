@@ -12,11 +12,10 @@ from wizard.deployment.published import release_label
 from wizard.deployment.values import Attribute, Composed, Encoded, FromFiles, Reference, Unique, Unknown, Variable, gib
 from wizard.kinds import KINDS, id_local, kind_of, parent_of, provider_of
 from wizard.kinds.parts import AZAPI_PARTS, Part
-from wizard.kinds.record import Listing, Local, Undeletable
+from wizard.kinds.record import Listing, Local, Reported, Undeletable
 from wizard.output import quoting, waits
 from wizard.output.layout import OMIT
 from wizard.output.quoting import Code, joined
-from wizard.output.reported import reported
 
 _INLINE_WIDTH = 64
 SWITCH = Code("var.images_pushed")
@@ -325,6 +324,18 @@ def _from_files(value: FromFiles) -> str:
         return f"file({paths[0]})"
     hashes = [f"filesha256({path})" for path in paths]
     return hashes[0] if len(hashes) == 1 else f'sha256(join("", [{", ".join(hashes)}]))'
+
+
+def reported(resource: d.Resource) -> dict[str, Reported]:
+    """The properties that the configuration may read from this resource."""
+    listed = kind_of(resource).reports
+    requested = {name: listed[name] for name in sorted(resource.requested)}
+    if isinstance(resource, d.App) and not resource.ingress:
+        return requested
+    if isinstance(resource, d.ContainerGroup) and resource.reach == "None":
+        return {}
+    usual = ((name, item) for name, item in listed.items() if not item.listed_by and not item.on_request)
+    return {name: item for name, item in usual if resource.existing or not item.for_checks} | requested
 
 
 def path_between(resource: d.Resource) -> str:

@@ -11,9 +11,8 @@ from wizard.deployment.values import known
 from wizard.kinds import KINDS, kind_of, rank
 from wizard.kinds.record import GUID, Local
 from wizard.output.arm_ids import id_parts
-from wizard.output.dialect import SUBSCRIPTION, Dialect
+from wizard.output.dialect import SUBSCRIPTION, Dialect, reported
 from wizard.output.quoting import Code
-from wizard.output.reported import reported
 from wizard.output.switch import Switch
 from wizard.output.views import listings, looked_up
 

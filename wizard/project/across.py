@@ -2,11 +2,9 @@
 
 import posixpath
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 
 from wizard.answers.stages import place_in_file
 from wizard.deployment.findings import Finding
-from wizard.forecast.effects import Effect
 from wizard.project import stage_rules
 from wizard.project.review import Review
 from wizard.wording import listing
@@ -16,10 +14,8 @@ def findings(reviews: Mapping[str, Review]) -> list[Finding]:
     """Those of each stage's answers, and those of the rules across stages."""
     if "" in reviews:
         return list(reviews[""].findings)
-    found = combined({stage: review.findings for stage, review in reviews.items()}, reviews) + stage_rules.check(
-        reviews
-    )
-    return sorted(found, key=lambda finding: finding.severity.rank)
+    found = combined({stage: review.findings for stage, review in reviews.items()}, reviews)
+    return sorted(found + stage_rules.check(reviews), key=lambda finding: finding.severity.rank)
 
 
 def combined(found: Mapping[str, list[Finding]], reviews: Mapping[str, Review]) -> list[Finding]:
@@ -41,11 +37,6 @@ def _gist(finding: Finding, review: Review | None) -> object:
         return None
     message = finding.message.replace(review.answers.name, "") if review.answers else finding.message
     return finding.rule, finding.severity, place_in_file(review.design, review.stage, finding.at.path), message
-
-
-def in_place(effect: Effect, place: str) -> Effect:
-    """As it is seen from the project's folder."""
-    return replace(effect, folder=place)
 
 
 def label(finding: Finding, stages: Sequence[str]) -> str:

@@ -3,7 +3,6 @@
 import re
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
 from wizard.answers.file import MAX_BYTES, Document, UnusableFile, parse, read
 from wizard.answers.shape import shape
@@ -55,14 +54,10 @@ def _versions(path: Path, sides: tuple[str, str]) -> list[str]:
     return [versions[0], *sides] if edited_since else versions
 
 
-def meaning(data: Any) -> object:
+def _meaning(text: str) -> object:
     """Equal for answers that say the same, whatever their spelling. What is malformed says nothing."""
-    return shape(data).answers
-
-
-def meaning_of_text(text: str | None) -> object:
     try:
-        return meaning(parse(plain(text or ""), "").data)
+        return shape(parse(plain(text), "").data).answers
     except UnusableFile:
         return None
 
@@ -72,8 +67,8 @@ def guarded(change: FileChange, replaceable: list[str | None], reason: str) -> F
     texts = [plain(text) for text in (*replaceable, change.after) if text is not None]
     if not change.writes or change.before is None or plain(change.before) in texts:
         return change
-    held = meaning_of_text(change.before)
-    if held is not None and held in map(meaning_of_text, texts):
+    held = _meaning(change.before)
+    if held is not None and held in map(_meaning, texts):
         return change._replace(needs_backup=True)
     return change._replace(action=Action.CONFLICT, reason=reason, needs_backup=False)
 

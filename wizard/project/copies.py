@@ -20,16 +20,16 @@ COPY = declare(
 )
 
 
-def state_moves(before: RootModule, after: RootModule) -> bool:
-    return any(differences(before.backend, after.backend, ("backend",)))
+def state_moves(effects: list[Effect]) -> bool:
+    return any(isinstance(effect.cause, StateMoves) for effect in effects)
 
 
-def question(was: Deployment | None, planned: Deployment, effects: list[Effect], moving_state: bool) -> str:
+def question(was: Deployment | None, planned: Deployment, effects: list[Effect]) -> str:
     """Empty if nothing suggests a copy."""
     if was and was.name != planned.name and any(effect.destructive for effect in effects):
         return f"Is {planned.name} a new deployment beside {was.name}, or is it {was.name} renamed?"
     replaced = [effect for effect in effects if effect.action == "replace"]
-    if any(moving_state or isinstance(effect.cause, NewSubscription) for effect in replaced):
+    if any(state_moves(effects) or isinstance(effect.cause, NewSubscription) for effect in replaced):
         return "Is this a new deployment beside the one that the folder held, or does it replace that one?"
     return ""
 
@@ -40,7 +40,7 @@ def without_advice(effect: Effect) -> Effect:
 
 
 def shared_with_original(before: RootModule, after: RootModule) -> Iterator[Finding]:
-    if after.backend and not state_moves(before, after):
+    if after.backend and not any(differences(before.backend, after.backend)):
         message = f"The state {after.backend.key} is the original's, so an apply would destroy the original."
         yield error(answer("state", "key"), message, "Give the new deployment its own key.")._replace(rule=COPY.id)
     if before.subscription == after.subscription and (same := _placed(before) & _placed(after)):

@@ -10,15 +10,15 @@ from wizard import ANSWERS_FILE
 from wizard.answers import stages
 from wizard.answers.file import Document, UnusableFile
 from wizard.answers.merging import merge_answers
-from wizard.folder import Choice, FolderError, Record, interrupted, read_record, repair
+from wizard.folder import Choice, FolderError, Record, read_record, repair
 from wizard.folder.errors import explained
 from wizard.folder.layout import RECORD, project_above
-from wizard.folder.record import REMEDY
+from wizard.folder.record import NO_RECORD, REMEDY
 from wizard.folder.snapshot import Snapshot, take_snapshot
 from wizard.inspection.root_module import RootModule
 from wizard.project.answers_file import read_answers
 from wizard.project.history import History
-from wizard.project.outcome import within
+from wizard.project.outcome import files_in
 from wizard.project.own_files import own_namespaces
 from wizard.project.proposal import Proposal
 from wizard.project.review import Review
@@ -40,10 +40,8 @@ class Project:
     folder: Path
     saved: Document | None = None
     history: History = field(default_factory=History)
-    recorded_answers: str | None = None
-    """The answers file as it was last written."""
     repaired: bool = False
-    record: Record = field(default_factory=lambda: Record({}, {}))
+    record: Record = NO_RECORD
     opened: tuple[Snapshot, ...] = ()
     """The answers file and the record as they were found."""
     is_new: bool | None = None
@@ -60,16 +58,14 @@ class Project:
                 raise FolderError(f"{folder} is a file. Name a folder to write to.")
         if above := project_above(folder):
             raise FolderError(f"{folder} is written from the answers in {above}, with its other stages. Name {above}.")
-        repaired = not read_only and interrupted(folder)
-        if repaired:
-            repair(folder)
+        repaired = not read_only and repair(folder)
         opened, record, saved = _look(folder), read_record(folder), None
         with suppress(*() if need_answers else (UnusableFile,)):
             saved = read_answers(folder / ANSWERS_FILE) if opened[0].data is not None else None
         history = _remembered(folder, record, saved) if record else _recovered(folder)
-        record = record or Record({}, {})
+        record = record or NO_RECORD
         history = _with_own_files(history, folder, record)
-        return cls(folder, saved, history, record.files.get(ANSWERS_FILE), repaired, record, opened)
+        return cls(folder, saved, history, repaired, record, opened)
 
     def catch_up(self, data: Any, *, theirs_win: bool = False) -> CaughtUp | None:
         """`data` with whatever was changed in the folder since it was opened. None if nothing was."""
@@ -89,11 +85,8 @@ class Project:
 
     def as_new_deployment(self) -> Self:
         """For a copy of a folder: the original stays as it is, and nothing here has been deployed."""
-        return replace(
-            self,
-            history=History(own_answers=self.history.own_answers, own_namespaces=self.history.own_namespaces),
-            is_new=True,
-        )
+        history = History(own_answers=self.history.own_answers, own_namespaces=self.history.own_namespaces)
+        return replace(self, history=history, is_new=True)
 
     def as_rename(self) -> Self:
         return replace(self, is_new=False)
@@ -142,9 +135,8 @@ def _look(folder: Path) -> tuple[Snapshot, ...]:
 
 
 def _with_own_files(history: History, folder: Path, record: Record, place: str = "") -> History:
-    generated = [name for path in record.files if (name := within(place, path))]
     with explained("read", folder):
-        namespaces = own_namespaces(folder / place, generated)
+        namespaces = own_namespaces(folder / place, files_in(place, record.files))
     staged = {name: _with_own_files(item, folder, record, name) for name, item in history.stages.items()}
     return replace(history, own_namespaces=namespaces, stages=staged)
 

@@ -47,15 +47,11 @@ def check_files(review: Review, folder: Path, answers_elsewhere: Path | None) ->
     home = _real(folder) / review.stage
     project = _real(answers_elsewhere).parent if answers_elsewhere else _real(folder).parent
     project = repository_of(project if answers_elsewhere else folder) or project
-    last, before = review.history.last, _real(folder) / (review.origin or "")
-    mounted = (
-        [_real(before / path) for path, _ in _sources(last.deployment)] if last and _sources(review.deployment) else []
-    )
     for workload in review.deployment.all(d.Hosted) if review.deployment else ():
         total = 0
         for source, secret in _of_workload(workload):
             path, fault = _real(home / source), None
-            if not path.is_relative_to(project) and path not in mounted:
+            if not path.is_relative_to(project) and path not in _mounted_before(review, folder):
                 fault = Fault("is outside the project", f"Move it into {project}.")
             elif not (fault := fault_of(path)) and (total := total + path.stat().st_size) > MOUNTED_BYTES:
                 fault = Fault(f"takes this workload's files over {MOUNTED_BYTES // 1024} KiB", _IMAGE_OR_SHARE)
@@ -68,8 +64,10 @@ def _real(path: Path) -> Path:
     return Path(os.path.realpath(path))
 
 
-def _sources(deployment: d.Deployment | None) -> list[tuple[str, d.Secret]]:
-    return [pair for workload in deployment.all(d.Hosted) for pair in _of_workload(workload)] if deployment else []
+def _mounted_before(review: Review, folder: Path) -> list[Path]:
+    last, home = review.history.last, _real(folder) / (review.origin or "")
+    workloads = last.deployment.all(d.Hosted) if last else []
+    return [_real(home / source) for workload in workloads for source, _ in _of_workload(workload)]
 
 
 def _of_workload(workload: d.Hosted) -> list[tuple[str, d.Secret]]:

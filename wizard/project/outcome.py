@@ -11,6 +11,7 @@ from wizard.deployment.values import Origin
 from wizard.folder import Action, FileChange, FolderError, Update, markers
 from wizard.folder.text import plain
 from wizard.forecast.effects import Effect
+from wizard.inspection.folder import inspect
 from wizard.inspection.root_module import RootModule, terraform_texts
 from wizard.project import checks
 from wizard.project.references import at_its_answer
@@ -79,8 +80,6 @@ class Outcome:
         """What `check` will find in the folder, beyond what was found in the answers."""
         # The tests hold our own blocks to the types and versions, so that generating need not.
         edited = bool(review and self.is_edited(review.renderer.texts()))
-        from wizard.inspection.folder import inspect
-
         inspection = inspect(self.folder, overlay=self.overlay, blocks=edited)
         if not review or not inspection.findings:
             return inspection.findings

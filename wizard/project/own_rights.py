@@ -97,11 +97,8 @@ class _Needs:
             if block.address in self._looked_up:
                 return self._looked_up[block.address]
             group = block.body["resource_group_name"].data
-            return (
-                self._group
-                if self._is_ours(group) or (block.mode == "managed" and not isinstance(group, str))
-                else None
-            )
+            is_inside = self._is_ours(group) or (block.mode == "managed" and not isinstance(group, str))
+            return self._group if is_inside else None
         if not isinstance(given, str) or not (parsed := ids.parse_any(given)):
             return None
         if self._is_ours(parsed.group):
@@ -116,12 +113,11 @@ class _Needs:
         return isinstance(group, str) and group.lower() == str(self._group.name).lower()
 
     def own_block(self, instance: hcl.Instance) -> None:
-        for right in self._rights_for(instance):
+        if right := next(self._rights_for(instance), None):
             message = (
                 f"{instance.address} needs more than the deployer has, which is Contributor on {self._group.name}."
             )
             self._lacks(origin(instance.where), message, right)
-            return
 
     def _rights_for(self, instance: hcl.Instance) -> Iterator[str]:
         kind, body, creates = block_of(instance).type or "", instance.body, instance.mode == "managed"

@@ -1,7 +1,7 @@
 """What the user's own Terraform adds to a write: copies for the stages, rights for the pipeline, and findings."""
 
 import posixpath
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from wizard import hcl
@@ -10,7 +10,7 @@ from wizard.deployment import RoleAssignment
 from wizard.deployment.findings import Finding, warning
 from wizard.deployment.values import Reference
 from wizard.project import own_rights
-from wizard.project.outcome import within
+from wizard.project.outcome import files_in
 from wizard.project.own_files import namespaces_in
 from wizard.project.review import Review
 from wizard.project.shared_files import PREFIX, copies, shared_files
@@ -20,7 +20,7 @@ from wizard.reader.views import origin
 class OwnTerraform:
     """Made before any file is rendered, since it tells the stages what else they need."""
 
-    def __init__(self, folder: Path, reviews: Mapping[str, Review], recorded: Collection[str]) -> None:
+    def __init__(self, folder: Path, reviews: Mapping[str, Review], recorded: Mapping[str, str]) -> None:
         self._folder, self._recorded = folder, recorded
         self.shared = shared_files(folder, reviews, recorded)
         self.files: dict[str, str] = {}
@@ -49,7 +49,7 @@ class OwnTerraform:
         """Of the stage as it will be, read where its own files are now. Empty if the user has written nothing."""
         assert review.deployment
         place = stage if review.origin is None else review.origin
-        before = [name for path in self._recorded if (name := within(place, path))]
+        before = files_in(place, self._recorded)
         present = {path.name for pattern in ("*.tf", "*.tf.json") for path in (self._folder / place).glob(pattern)}
         refers = any(isinstance(role.scope, Reference) for role in review.deployment.all(RoleAssignment))
         if not copied and not refers and present <= {*before, *review.file_names}:

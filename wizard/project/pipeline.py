@@ -4,16 +4,19 @@ import os
 import posixpath
 import re
 from collections.abc import Iterator, Mapping
+from pathlib import Path, PurePosixPath
 
+from wizard.answers.partial import name_of, spelled_out
+from wizard.answers.stages import shared
 from wizard.azure import github
 from wizard.deployment import Provider
 from wizard.deployment.build import is_remote
 from wizard.deployment.findings import Finding, SetAnswer, advice, error, warning
 from wizard.deployment.values import answer
-from wizard.folder.layout import repository_of
+from wizard.folder.layout import WORKFLOWS, path_in_repository, repository_of
 from wizard.output import delivery
 from wizard.output.stage import Stage
-from wizard.project.extras import Extras, Whereabouts
+from wizard.project.extras import Extras
 from wizard.project.review import Review
 from wizard.wording import shown
 
@@ -21,7 +24,7 @@ _BACKEND = re.compile(r'^\s*(backend\s+"(?!local)|cloud\s*{)', re.MULTILINE)
 _OURS = re.compile(r'container_name += "bootstrap"')
 
 
-def extras(reviews: Mapping[str, Review], where: Whereabouts, recorded: Mapping[str, str]) -> Extras:
+def extras(reviews: Mapping[str, Review], folder: Path, recorded: Mapping[str, str]) -> Extras:
     """`recorded` holds the files that the last run generated."""
     piped = [
         (name, review.deployment, review.deployment.pipeline)
@@ -32,19 +35,24 @@ def extras(reviews: Mapping[str, Review], where: Whereabouts, recorded: Mapping[
     left = list(_left_behind(reviews))
     if not stages:
         return Extras(findings=left)
-    workflow = f"deploy-{where.name}.yml"
+    first = next(iter(reviews.values()))
+    assert first.answers
+    project = name_of(spelled_out(shared(first.design))) or first.answers.name
+    workflow, path = f"deploy-{project}.yml", path_in_repository(folder) or "."
+    # Outside a repository, the workflow waits in the folder itself.
+    workflow_path = posixpath.join(*[".."] * len(PurePosixPath(path).parts), WORKFLOWS, workflow)
     provider, version = _provider(stages[0], recorded.get(delivery.VERSIONS_FILE))
-    files = delivery.bootstrap_files(stages, provider, version, workflow, _keeper(stages, where, recorded))
-    files[f"{where.workflows}/{workflow}"] = delivery.workflow_file(where.name, workflow, stages, where.folder or ".")
+    files = delivery.bootstrap_files(stages, provider, version, workflow, _keeper(stages, folder, recorded))
+    files[workflow_path] = delivery.workflow_file(project, workflow, stages, path)
     changed = any(recorded.get(name) != text for name, text in files.items() if name.endswith(".tf"))
     steps = [f"cat {delivery.BOOTSTRAP}/README.md  # for an administrator, first"] if changed else []
     steps += [
         f"terraform -chdir={stage.name or '.'} {github.LOCK_COMMAND}"
         for stage in stages
-        if _needs_locking(reviews[stage.name], where, recorded)
+        if _needs_locking(reviews[stage.name], folder, recorded)
     ]
     steps.append(f"git push  # once committed; {stages[0].pipeline.branch} deploys")
-    return Extras(files, [*left, *_findings(stages, where, workflow)], steps)
+    return Extras(files, [*left, *_findings(stages, folder, workflow)], steps)
 
 
 def _provider(first: Stage, written: str | None) -> tuple[Provider, int | None]:
@@ -56,18 +64,18 @@ def _provider(first: Stage, written: str | None) -> tuple[Provider, int | None]:
     return provider, deployment.provider_version or (4 if '"~> 4.' in (written or "") else 5)
 
 
-def _keeper(stages: list[Stage], where: Whereabouts, recorded: Mapping[str, str]) -> Stage | None:
+def _keeper(stages: list[Stage], folder: Path, recorded: Mapping[str, str]) -> Stage | None:
     """The stage beside whose state the bootstrap keeps its own: the last, and then the same for as long as it lives."""
-    texts = (path.read_text("utf-8", "replace") for path in (where.path / delivery.BOOTSTRAP).glob("*.tf"))
+    texts = (path.read_text("utf-8", "replace") for path in (folder / delivery.BOOTSTRAP).glob("*.tf"))
     written = recorded.get(delivery.BACKEND_FILE, "")
     if not written and any(_BACKEND.search(text) and not _OURS.search(text) for text in texts):
         return None
     return next((stage for stage in stages if f'"{stage.deployment.name}.tfstate"' in written), stages[-1])
 
 
-def _needs_locking(review: Review, where: Whereabouts, recorded: Mapping[str, str]) -> bool:
+def _needs_locking(review: Review, folder: Path, recorded: Mapping[str, str]) -> bool:
     versions = posixpath.join(review.stage, "versions.tf")
-    locked = (where.path / review.stage / ".terraform.lock.hcl").exists()
+    locked = (folder / review.stage / ".terraform.lock.hcl").exists()
     return not locked or recorded.get(versions) != review.file("versions.tf")
 
 
@@ -93,7 +101,7 @@ def _left_behind(reviews: Mapping[str, Review]) -> Iterator[Finding]:
             yield found._replace(rule="pipeline-removed", stages=stages)
 
 
-def _findings(stages: list[Stage], where: Whereabouts, workflow: str) -> Iterator[Finding]:
+def _findings(stages: list[Stage], folder: Path, workflow: str) -> Iterator[Finding]:
     first = stages[0]
     for stage in stages:
         if stage.pipeline.repository.lower() != first.pipeline.repository.lower():
@@ -104,10 +112,10 @@ def _findings(stages: list[Stage], where: Whereabouts, workflow: str) -> Iterato
             found._replace(rule="pipeline-secrets", stages=(stage.name,) if stage.name else ())
             for found in _exposed(stage)
         )
-    if where.folder is not None:
-        yield from _without_dockerfile(stages, where)
+    if root := repository_of(folder):
+        yield from _without_dockerfile(stages, root)
     else:
-        message = f"This folder is in no git repository, so the workflow is in its own {where.workflows}/{workflow}."
+        message = f"This folder is in no git repository, so the workflow is in its own {WORKFLOWS}/{workflow}."
         remedy = (
             "That is right if the folder becomes the repository's root. If you move it into a repository, "
             "generate again there, and the workflow goes to that repository's .github/workflows."
@@ -126,12 +134,11 @@ def _exposed(stage: Stage) -> Iterator[Finding]:
         yield warning(answer("pipeline", "environments"), message, "Keep them in a key vault, or use environments.")
 
 
-def _without_dockerfile(stages: list[Stage], where: Whereabouts) -> Iterator[Finding]:
-    root = repository_of(where.path)
+def _without_dockerfile(stages: list[Stage], root: Path) -> Iterator[Finding]:
     seen = set()
     for stage, image in ((item, built) for item in stages for built in item.pipeline.releases):
         name = posixpath.normpath(image.build.dockerfile or f"{image.build.context}/Dockerfile")
-        if root and name not in seen and not is_remote(image.build.context) and not os.access(root / name, os.R_OK):
+        if name not in seen and not is_remote(image.build.context) and not os.access(root / name, os.R_OK):
             seen.add(name)
             message = f"The workflow builds {image.repository} from {shown(name)}, which is not in the repository yet."
             remedy = "Add it before you push, or say where the image is built from."

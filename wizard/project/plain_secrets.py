@@ -1,6 +1,5 @@
 """Secrets that were typed into the answers, from where they would reach the Terraform, the record and git."""
 
-import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -33,7 +32,7 @@ def plain_secrets(answers: Answers) -> Iterator[Finding]:
             verb, severity = ("holds", Severity.ERROR) if confidence is CERTAIN else ("looks like", Severity.WARNING)
             message = f"{what} {verb} a secret, which would be written to the Terraform as it is."
             remedy = _REMEDIES.get(str(place), "Remove it from the answers.")
-            yield Finding(severity, Origin(path), message, remedy, RULE, fix=_fix(answers, path, place))
+            yield Finding(severity, Origin(path), message, remedy, RULE, fix=_fix(path, place))
 
 
 def _judged(value: Any, path: AnswerPath) -> Iterator[tuple[AnswerPath, Confidence]]:
@@ -53,14 +52,7 @@ def _judged(value: Any, path: AnswerPath) -> Iterator[tuple[AnswerPath, Confiden
             yield from _judged(item, (*path, index))
 
 
-def _fix(answers: Answers, path: AnswerPath, place: object) -> tuple[SetAnswer, ...]:
-    if place in ("build", "pipeline") or path[0] == "tags":
-        return (SetAnswer(Origin(path), None, "Remove it, and forget its value"),)
-    name = re.sub("[^a-z0-9]+", "-", str(path[-1]).lower()).strip("-")
-    if path[-2:-1] != ("env",) or not name:
-        return ()
-    declared = getattr(answers, str(path[0]))[path[1]].secrets
-    use = SetAnswer(Origin(path), {"secret": name}, f"Make it the secret {name}, and forget its value")
-    if any(item.name == name for item in declared):
-        return (use,)
-    return use, SetAnswer(Origin((*path[:2], "secrets")), [*(item.model_dump() for item in declared), name])
+def _fix(path: AnswerPath, place: object) -> tuple[SetAnswer, ...]:
+    """A variable gets its fix from `Fixer.make_secret`."""
+    removable = place in ("build", "pipeline") or path[0] == "tags"
+    return (SetAnswer(Origin(path), None, "Remove it, and forget its value"),) if removable else ()

@@ -5,6 +5,7 @@ from __future__ import annotations
 import shlex
 from collections import Counter
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from pathlib import Path
 from threading import Event
 from typing import TYPE_CHECKING
@@ -67,8 +68,7 @@ class Proposal:
         }
         if self._check_answers(Path(source.file) if source and elsewhere else None) and self._verify():
             ignored = ignore_lines(self.reviews, project.folder)
-            writing = Writing(project, self.reviews, self.files, choices, self._ownership, ignored)
-            writing.shared = self._shared
+            writing = Writing(project, self.reviews, self.files, choices, self._ownership, ignored, self._shared)
             self._update, self._outcomes = writing.prepare(source, elsewhere)
             self.files = self._update.files
             self._forecast(writing.files)
@@ -173,12 +173,11 @@ class Proposal:
 
     def _check_answers(self, answers_elsewhere: Path | None) -> bool:
         self.findings = across.findings(self.reviews)
-        self.findings += self._combined(
-            {
-                stage: list(check_files(review, self.project.folder, answers_elsewhere))
-                for stage, review in self.reviews.items()
-            }
-        )
+        folder = self.project.folder
+        mounted = {
+            stage: list(check_files(review, folder, answers_elsewhere)) for stage, review in self.reviews.items()
+        }
+        self.findings += self._combined(mounted)
         self._note(Check(checks.SHAPE, "failed" if self.malformed else "passed"))
         if not all(review.deployment for review in self.reviews.values()):
             return False
@@ -191,10 +190,10 @@ class Proposal:
             self._add_own_terraform()
         for stage, review in self.reviews.items():
             self.files |= staging.stage_files(stage, review)
-        if self.review.stages and not self.blocked:
-            self.files |= staging.index_files(self.reviews)
         if not self.blocked:
-            self._extras = extras.extras(self.reviews, self.project.folder, self.project.record.files)
+            if self.review.stages:
+                self.files |= staging.index_files(self.reviews)
+            self._extras = extras.extras(self.reviews, folder, self.project.record.files)
             self.findings += self._extras.findings
             self.files |= self._extras.files
         return not self.blocked
@@ -225,7 +224,7 @@ class Proposal:
         found = {}
         for place, outcome in self._outcomes.items():
             effects, found[place] = self._forecast_in(outcome, self.reviews.get(place))
-            self.effects += [across.in_place(effect, place) for effect in effects]
+            self.effects += [replace(effect, folder=place) for effect in effects]
         if not self.project.is_new:
             folder, history = self.project.folder, self.project.history
             self.effects += staging.effects_of(folder, history, self.reviews)
@@ -242,21 +241,16 @@ class Proposal:
             shared = copies.shared_with_original(outcome.before, outcome.after) if outcome.existed else ()
             return [], [*shared, *warnings_of(None, planned, [], switching=False)]
         effects = outcome.effects(was, planned)
-        if effects and project.is_new is None:
-            moving_state = copies.state_moves(outcome.before, outcome.after)
-            if question := copies.question(was, planned, effects, moving_state):
-                self.question = self.question or question
-                self.must_answer |= moving_state or self._ownership.has_twin
-                effects = [copies.without_advice(effect) for effect in effects]
+        if project.is_new is None and (question := copies.question(was, planned, effects)):
+            self.question = self.question or question
+            self.must_answer |= copies.state_moves(effects) or self._ownership.has_twin
+            effects = [copies.without_advice(effect) for effect in effects]
         before = None if not (was or outcome.existed) else outcome.before.deployment if outcome.overlay else planned
         switching = review.history.switch_from(str(planned.provider)) is not None
         found = warnings_of(before, planned, effects, switching=switching)
         assert review.unmanaged
-        return review.unmanaged.offered(effects), [
-            *found,
-            *review.unmanaged.findings(effects),
-            *repointed(was, planned),
-        ]
+        found += [*review.unmanaged.findings(effects), *repointed(was, planned)]
+        return review.unmanaged.offered(effects), found
 
     def _check_owners(self, generated: Mapping[str, str], update: Update) -> None:
         folder = self.project.folder

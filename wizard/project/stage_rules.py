@@ -129,10 +129,8 @@ def _claims(deployment: d.Deployment) -> Iterator[_Claim]:
         yield _Claim(_NAME, where, resource.origin("name"), f"create the {resource.title}", remedy)
     for hosted in deployment.all(d.Hosted):
         if home := _identity(hosted.environment, deployment):
-            what, remedy = (
-                f"put the {hosted.title} in one environment",
-                Sentence("Give each stage its own environment, or ", _APART),
-            )
+            what = f"put the {hosted.title} in one environment"
+            remedy = Sentence("Give each stage its own environment, or ", _APART)
             yield _Claim(_NAME, (home, hosted.name), hosted.origin("name"), what, remedy)
     for group in deployment.all(d.ContainerGroup):
         if isinstance(label := group.dns_label, str):
@@ -245,12 +243,10 @@ def _development_sizes(planned: Mapping[str, d.Deployment]) -> Iterator[Finding]
         for item in planned[stage].created:
             if isinstance(item, d.DatabaseServer) and item.burstable:
                 message = f"The {item.title} is burstable, a size for development: steady load is throttled."
-                yield _signed(
-                    warning(item.at.child("size"), message, f"Give it size: medium in {stage}."), _SIZE, stage
-                )
+                at, remedy = item.at.child("size"), f"Give it size: medium in {stage}."
+                yield _signed(warning(at, message, remedy), _SIZE, stage)
             elif isinstance(item, d.Cache) and item.high_availability is False:
                 message = f"The {item.title} has one node, which suits development: a failure empties it."
-                remedy = Sentence(
-                    "Set ", key_to(beside(item.at.child("high_availability").path), True), f" in {stage}."
-                )
-                yield _signed(warning(item.at.child("high_availability"), message, remedy), _SIZE, stage)
+                at = item.at.child("high_availability")
+                remedy = Sentence("Set ", key_to(beside(at.path), True), f" in {stage}.")
+                yield _signed(warning(at, message, remedy), _SIZE, stage)

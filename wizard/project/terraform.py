@@ -100,7 +100,8 @@ def _link_surroundings(scratch: Path, real: Path, temporary: str) -> None:
 
 def _run(command: list[str], scratch: Path, cancel: Event | None) -> tuple[int, str, str]:
     environment = {**os.environ, "CHECKPOINT_DISABLE": "1", "TF_DATA_DIR": str(scratch / ".terraform")}
-    if "TF_PLUGIN_CACHE_DIR" not in environment and (cache := cache_folder()) and not _offline(command):
+    downloads = command[1] == "init" and not any(argument.startswith("-plugin-dir") for argument in command)
+    if downloads and "TF_PLUGIN_CACHE_DIR" not in environment and (cache := cache_folder()):
         # A provider is a download of hundreds of megabytes, and the scratch copy has no lock file.
         (cache / "plugins").mkdir(exist_ok=True)
         environment["TF_PLUGIN_CACHE_DIR"] = str(cache / "plugins")
@@ -130,10 +131,6 @@ def _end(process: subprocess.Popen[str]) -> None:
     else:
         with suppress(ProcessLookupError):
             os.killpg(process.pid, signal.SIGKILL)
-
-
-def _offline(command: list[str]) -> bool:
-    return command[1] != "init" or any(argument.startswith("-plugin-dir") for argument in command)
 
 
 def _gist(complaint: str) -> str:

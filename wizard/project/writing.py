@@ -11,10 +11,9 @@ from wizard.answers.saving import partial_to_yaml, to_yaml
 from wizard.folder import Action, Choice, FileChange, Update, prepare
 from wizard.folder.text import plain
 from wizard.folder.update import with_lines
-from wizard.inspection.root_module import terraform_texts
-from wizard.project import answers_file, checks, own_outputs, own_settings, renamed, staging
+from wizard.project import answers_file, checks, own_files, renamed, staging
 from wizard.project.history import History, Run
-from wizard.project.outcome import Outcome
+from wizard.project.outcome import Outcome, files_in
 from wizard.project.ownership import Ownership
 from wizard.project.review import Review
 
@@ -33,7 +32,7 @@ class Writing:
     choices: Mapping[str, Choice]
     ownership: Ownership
     ignore_lines: Mapping[str, Sequence[str]]
-    shared: Collection[str] = ()
+    shared: Collection[str]
     """The user's files that stay above the stages."""
 
     def prepare(self, source: Document | None, elsewhere: bool) -> tuple[Update, dict[str, Outcome]]:
@@ -42,16 +41,10 @@ class Writing:
         own = bool(project.saved) and (project.history.own_answers or not elsewhere or self._saved_was_edited())
         generated = {**self.files, ANSWERS_FILE: self._answers_text(project.saved if own else source)}
         for stage in self.reviews:
-            if (name := posixpath.join(stage, own_outputs.OUTPUTS)) in generated:
-                generated[name] = own_outputs.giving_way(
-                    generated[name], project.folder, self._origin(stage), project.record
-                )
-        for stage in self.reviews:
-            present = terraform_texts(project.folder / self._origin(stage))
-            for file, text in present.items():
-                name, was = posixpath.join(stage, file), posixpath.join(self._origin(stage), file)
-                if name in generated:
-                    generated[name] = own_settings.giving_way(generated[name], text, recorded.get(was, ""))
+            files = own_files.giving_way(
+                files_in(stage, self.files), project.folder, self._origin(stage), project.record
+            )
+            generated |= {posixpath.join(stage, name): text for name, text in files.items()}
         moves = staging.moves(project.folder, project.history, self.reviews, recorded)
         moves = {old: new for old, new in moves.items() if old not in self.shared}
         # Only a file that was once written can have been renamed. Any other likeness is a clash of names.
@@ -83,8 +76,8 @@ class Writing:
         return place if origin is None else origin
 
     def _saved_was_edited(self) -> bool:
-        saved, recorded = self.project.saved, self.project.recorded_answers
-        return saved is not None and saved.text.splitlines() != (recorded or "").splitlines()
+        saved, recorded = self.project.saved, self.project.record.files.get(ANSWERS_FILE, "")
+        return saved is not None and saved.text.splitlines() != recorded.splitlines()
 
     def _answers_text(self, like: Document | None) -> str:
         review = next(iter(self.reviews.values()))
@@ -112,7 +105,7 @@ class Writing:
             return answers_file.guarded(change, [as_opened], _OVERTAKEN)
         if elsewhere and project.saved:
             settled = change._replace(before=project.saved.text)
-            guarded = answers_file.guarded(settled, [project.recorded_answers], _UNGENERATED)
+            guarded = answers_file.guarded(settled, [project.record.files.get(ANSWERS_FILE)], _UNGENERATED)
             return guarded._replace(before=change.before)
         if change.writes and change.before is not None and not project.saved:
             return change._replace(needs_backup=True, reason=change.reason or "It could not be read.")
