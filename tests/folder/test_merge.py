@@ -66,3 +66,10 @@ def test_a_block_of_yours_does_not_land_in_one_that_the_new_text_leaves_open():
     opened = base.replace('  name = "a"\n', '  name = "a"\n  inner {\n').replace("1\n}", "1\n}\n}")
 
     assert merge(base, base.replace('"a"\n  more', f'"a"\n{TIMEOUTS}  more'), opened).clashes
+
+
+def test_a_block_of_yours_does_not_move_to_another_resource_where_the_new_text_splits_one():
+    base = account("  more = 1\n")
+    split = base.replace("  more", '}\n\nresource "t" "b" {\n  more')
+
+    assert merge(base, account(TIMEOUTS, "  more = 1\n"), split).clashes

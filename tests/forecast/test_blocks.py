@@ -137,6 +137,39 @@ def test_new_tags_hide_no_other_change():
     ]
 
 
+def test_a_list_that_comes_to_await_the_apply_is_a_change():
+    def network(ranges):
+        return block('name = "vnet"', f"address_space = {ranges}", kind="azurerm_virtual_network") + block()
+
+    [effect] = effects(network('["10.0.0.0/16"]'), network("other_thing.a.ranges"))
+
+    assert effect.text == "change VNet vnet: ranges from another value to other_thing.a.ranges"
+
+
+def test_a_constraint_counts_as_the_newest_version_that_it_allows():
+    def requiring(version):
+        provider = f'azurerm = {{ source = "hashicorp/azurerm", version = "{version}" }}'
+        return f"terraform {{\nrequired_providers {{\n{provider}\n}}\n}}\n"
+
+    assert texts(requiring(">= 4.0"), requiring("~> 5.0")) == []
+    assert texts(requiring("~> 4.0"), requiring(">= 4.0")) == [
+        "change azurerm's version: from 4 to 5; run terraform init -upgrade"
+    ]
+
+
+def test_a_resource_that_no_plan_has_is_destroyed_with_its_block():
+    assert texts(block('name = "rg"', kind="azurerm_resource_group"), "") == ["destroy resource group rg"]
+
+
+def test_what_is_forgotten_is_found_again_only_among_data_sources_of_its_kind():
+    kind = "azurerm_log_analytics_workspace"
+    before = block('name = "shop"', kind=kind) + block(f"logs = {kind}.a.id")
+    after = "".join(f'data "{item}" "b" {{\nname = "shop"\n}}\n' for item in ("azurerm_resource_group", kind))
+    after += f"removed {{\nfrom = {kind}.a\nlifecycle {{\ndestroy = false\n}}\n}}\n"
+
+    assert texts(before, after + block(f"logs = data.{kind}.b.id")) == []
+
+
 def test_the_words_of_a_cause_and_a_command_follow_from_their_data():
     assert "from a to b" in str(NewSubscription("a", "b")) and "now b" in str(NewSubscription(None, "b"))
     assert ["-migrate-state" in str(StateMoves(perhaps_a_copy=flag)) for flag in (False, True)] == [True, False]
