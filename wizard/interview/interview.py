@@ -149,7 +149,7 @@ class Interview:
 
     def _notify(self, typing: bool) -> None:
         self.stale, self.is_typing = True, typing
-        # A typed key is painted first. The screens keep the draft when they catch up with it.
+        # A typed key is painted first. The screens keep the draft once they have caught up with it.
         if not typing:
             self.keep()
         self.on_change(typing)

@@ -77,7 +77,7 @@ def check(deployment: Deployment, ignore: Collection[str] = ()) -> Checked:
     passed_over: list[Unknown] = []
     token = PASSED_OVER.set(passed_over)
     for kind, every_test in list(_TESTS.items()):
-        tests = [(rule_id, test) for rule_id, test in every_test if rule_id not in ignore]
+        tests = [item for item in every_test if item[0] not in ignore] if ignore else every_test
         for subject, owner in _subjects(deployment, kind):
             muted = owner.silenced if owner else ()
             for rule_id, test in [item for item in tests if item[0] not in muted] if muted else tests:

@@ -38,11 +38,14 @@ from wizard.tui.widgets.preview import Preview
 
 # Another thread sends what was painted to the terminal, and could not while this one is busy.
 _WRITER_SECONDS = 0.0002
+# By then the consequences of a key have been painted.
+_PAINTED_SECONDS = 0.02
 
 
 class Flow(Screen[None]):
     CSS_PATH = "flow.tcss"
     AUTO_FOCUS = ""
+    BLANK = True
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("ctrl+n", "next", priority=True),
         Binding("escape", "out", priority=True),
@@ -122,7 +125,6 @@ class Flow(Screen[None]):
 
     def _keep_what_was_typed(self) -> None:
         failed_before = self.interview.keeping_failed
-        time.sleep(_WRITER_SECONDS)
         self.interview.keep()
         if self.interview.keeping_failed != failed_before:
             self._show_focus()
@@ -131,7 +133,7 @@ class Flow(Screen[None]):
         if self.interview.stale:
             self.interview.reconsider()
             if self.interview.is_typing:
-                self.call_after_refresh(self._keep_what_was_typed)
+                self.set_timer(_PAINTED_SECONDS, self._keep_what_was_typed)
         self.step.show()
         self._title.show(bars.title_bar(self.interview, self.place))
         self._progress.show(bars.step_bar(self.interview, self.index, self._visited))

@@ -28,6 +28,7 @@ def asked_on(step: str) -> tuple[str, ...]:
 
 class Step(Widget):
     NAME: ClassVar[str]
+    BLANK = True
 
     def __init__(self, interview: Interview) -> None:
         super().__init__()

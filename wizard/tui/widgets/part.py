@@ -16,6 +16,9 @@ from wizard.tui.widgets.note import Note
 class Part(Widget):
     """A piece of a form. It is told which section it shows, so one form serves every item of a list."""
 
+    # It draws nothing of its own. Textual would otherwise work out its styles on every paint.
+    BLANK = True
+
     def __init__(self, interview: Interview) -> None:
         super().__init__()
         self.interview = interview

@@ -38,6 +38,7 @@ def _line_about(path: AnswerPath, text: str) -> int | None:
 
 
 class Preview(Widget):
+    BLANK = True
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("left", "turn(-1)", priority=True, show=False),
         Binding("right", "turn(1)", priority=True, show=False),
