@@ -1,5 +1,6 @@
 """The screen that holds the steps, the preview and the help, and moves between them."""
 
+import asyncio
 import time
 from copy import deepcopy
 from functools import partial
@@ -39,7 +40,7 @@ from wizard.tui.widgets.preview import Preview
 # Another thread sends what was painted to the terminal, and could not while this one is busy.
 _WRITER_SECONDS = 0.0002
 # By then the consequences of a key have been painted.
-_PAINTED_SECONDS = 0.02
+_PAINTED_SECONDS = 0.01
 
 
 class Flow(Screen[None]):
@@ -123,9 +124,12 @@ class Flow(Screen[None]):
             time.sleep(_WRITER_SECONDS)
             self._show()
 
-    def _keep_what_was_typed(self) -> None:
+    async def _keep_what_was_typed(self) -> None:
         failed_before = self.interview.keeping_failed
-        self.interview.keep()
+        try:
+            await asyncio.sleep(_PAINTED_SECONDS)
+        finally:  # Also if the screens are closed meanwhile.
+            self.interview.keep()
         if self.interview.keeping_failed != failed_before:
             self._show_focus()
 
@@ -133,7 +137,7 @@ class Flow(Screen[None]):
         if self.interview.stale:
             self.interview.reconsider()
             if self.interview.is_typing:
-                self.set_timer(_PAINTED_SECONDS, self._keep_what_was_typed)
+                self.run_worker(self._keep_what_was_typed(), group="keeping")
         self.step.show()
         self._title.show(bars.title_bar(self.interview, self.place))
         self._progress.show(bars.step_bar(self.interview, self.index, self._visited))
