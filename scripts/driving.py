@@ -68,4 +68,5 @@ def _is_busy(app: Wizard) -> bool:
     screen = app.screen
     if not isinstance(screen, Flow):
         return False
-    return screen.interview.stale or screen.step.is_busy
+    keeping = any(worker.group == "keeping" and not worker.is_finished for worker in app.workers)
+    return screen.interview.stale or screen.step.is_busy or keeping
