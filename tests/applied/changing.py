@@ -28,7 +28,10 @@ def change(azure, answers, dialect, *flags):
     azure.push_images()
     commands = [command for effect in effects for command in effect["commands"]]
     azure.follow(command for command in commands if command.startswith("echo "))
-    plan = azure.plan(*(word for command in commands for word in command.split() if word.startswith("-re")))
+    options = [word for command in commands for word in command.split() if word.startswith("-re")]
+    if "terraform destroy -target=azapi_resource.resource_group" in commands:
+        options.append("-replace=terraform_data.group_name")  # Or it would stop the plan of the whole change.
+    plan = azure.plan(*options)
     azure.follow(commands) if commands else azure.apply_planned()
 
     azure.assert_settled()

@@ -118,6 +118,31 @@ def test_with_azapi_a_destroy_stops_at_a_group_that_holds_somebody_elses_resourc
 
 
 @only_in_full
+@pytest.mark.parametrize("tool", ["terraform", "tofu"])
+def test_with_azapi_no_apply_deletes_a_renamed_group_unchecked(azure, tool):
+    azure.tool, network = tool, {"kind": "new", "security_group": True}
+    deploy(azure, project(network=network), "azapi")
+    [group] = azure.holds("Microsoft.Resources/resourceGroups").values()
+    theirs = f"{group['id']}/providers/Microsoft.Compute/disks/theirs"
+    azure.arm.put(theirs, {"location": group["location"]})
+    held = set(azure.arm.store)
+    azure.generate(project(network=network, name="store"), "azapi", "--rename", "--yes")
+
+    refused = azure.apply(check=False)
+    assert refused.returncode and "-target=azapi_resource.resource_group" in refused.stderr
+    assert set(azure.arm.store) == held
+
+    destroy = ("destroy", "-auto-approve", "-target=azapi_resource.resource_group")
+    assert azure.run(*destroy, check=False).returncode and theirs.lower() in azure.arm.store
+
+    azure.arm.delete(theirs)
+    azure.run(*destroy)
+    azure.apply()
+    assert list(azure.holds("Microsoft.Resources/resourceGroups")) == ["rg-store"]
+    azure.assert_settled()
+
+
+@only_in_full
 @pytest.mark.parametrize("dialect", DIALECTS)
 def test_a_group_that_becomes_existing_stays_with_all_that_is_in_it(azure, dialect):
     deploy(azure, project(), dialect)

@@ -82,3 +82,5 @@ def test_a_subnet_lets_go_of_what_is_removed_before_that_is_deleted(network, exp
     written = re.findall(r'^resource "azapi_resource" "(\w+)" {(.*?)^}', text, re.MULTILINE | re.DOTALL)
 
     assert {label for label, body in written if "create_before_destroy = true" in body} == expected
+    # That order spreads to the group, whose own check Terraform then skips.
+    assert ('"terraform_data" "group_name"' in text) == bool(expected)

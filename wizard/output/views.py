@@ -99,6 +99,14 @@ def shared_networks(tf: Dialect) -> list[d.Network]:
     return [network for network in tf.deployment.all(d.Network) if sees_other_subnets(network, tf)]
 
 
+def detached_first(deployment: d.Deployment) -> list[d.Resource]:
+    """What has create_before_destroy with azapi."""
+    # From a route table it would spread to our own firewall and all that its rules name. None could then be replaced.
+    has_firewall = any(isinstance(item, d.Firewall) for item in deployment.created)
+    kinds = (d.SecurityGroup, d.NatGateway) if has_firewall else (d.SecurityGroup, d.NatGateway, d.RouteTable)
+    return [item for item in deployment.created if isinstance(item, kinds)]
+
+
 def subnet_needed(environment: d.Environment, deployment: d.Deployment) -> str:
     size = f"a /{sizing.longest_prefix(environment, deployment)} or larger"
     try:
