@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.hcl.helpers import probe
 from wizard.hcl import Location, declarations, load
 from wizard.hcl.syntax.grammar import patched
 
@@ -54,6 +55,20 @@ def test_names_that_need_no_declaration():
     }
     """
     assert undeclared({"main.tf": text, "m/main.tf": ""}) == []
+
+
+def test_opentofu_has_its_own_name_for_the_workspace():
+    assert undeclared({"main.tf": "locals { a = [tofu.workspace, tofu.applying] }"}) == []
+    assert probe("tofu.workspace", workspace="prod").value == "prod"
+
+
+@pytest.mark.parametrize(("enabled", "certainties"), [("true", [True]), ("1 > 2", []), ("var.v", [False])])
+def test_opentofu_makes_no_instance_of_a_block_that_is_not_enabled(enabled, certainties):
+    text = f'variable "v" {{}}\nresource "t" "a" {{\n lifecycle {{ enabled = {enabled} }}\n}}'
+
+    assert [item.certain for item in load({"main.tf": text}).instances] == certainties
+    is_there = probe("t.a != null", text)
+    assert is_there.value is bool(certainties) if all(certainties) else not is_there.known
 
 
 def test_a_file_that_cannot_be_read_may_declare_anything():

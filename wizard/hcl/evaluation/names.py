@@ -8,7 +8,7 @@ from wizard.hcl.evaluation.module import Declaration, Key, Module, key_of, spell
 from wizard.hcl.syntax import tree as syntax
 from wizard.hcl.syntax.tree import Block, Body, constant_path
 
-_BUILT_IN = frozenset({"count", "each", "ephemeral", "path", "self", "terraform"})
+BUILT_IN = frozenset({"count", "each", "ephemeral", "path", "self", "terraform", "tofu"})
 # By kind of block, the arguments that name a provider, a type or an attribute, and so refer to no value.
 _NO_REFERENCES = {
     "resource": ("provider",),
@@ -68,7 +68,7 @@ def _pieces(block: Block) -> Iterator[tuple[str, object]]:
 
 def _free(piece: object) -> Iterator[syntax.Traversal]:
     """The names that no `for` or `dynamic` around them introduces."""
-    pending = [(piece, _BUILT_IN)]
+    pending = [(piece, BUILT_IN)]
     while pending:
         item, bound = pending.pop()
         if isinstance(item, syntax.Constant):

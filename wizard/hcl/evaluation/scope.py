@@ -16,6 +16,7 @@ from wizard.hcl.evaluation.expansion import Repetition, repetitions, stand_in
 from wizard.hcl.evaluation.files import Files
 from wizard.hcl.evaluation.instance import Instance, WrittenInstance
 from wizard.hcl.evaluation.module import Declaration, Key, key_of, spelled
+from wizard.hcl.evaluation.names import BUILT_IN
 from wizard.hcl.evaluation.run import Lazy, Run
 from wizard.hcl.limits import MAX_INSTANCES, LimitMet
 from wizard.hcl.syntax.tree import constant
@@ -73,9 +74,9 @@ class Scope:
     def _resolve(self, path: list[str | int], where: Location) -> tuple[Node, int]:
         if path[:2] in (["path", "module"], ["path", "root"]):
             return Node(self.call.module.folder if path[1] == "module" else ".", where), 2
-        if path[:2] == ["terraform", "workspace"]:
+        if path[:2] in (["terraform", "workspace"], ["tofu", "workspace"]):
             return Node(self.tree.workspace or Unknown(NO_WORKSPACE), where), 2
-        if path[0] in ("path", "terraform", "ephemeral", "self", "count", "each"):
+        if path[0] in BUILT_IN:
             return Node(Unknown(f"{'.'.join(map(str, path[:2]))} is known only when Terraform runs"), where), 1
         key = key_of(path)
         # A resource is usually named without the word "resource".
@@ -123,7 +124,7 @@ class Scope:
             return Node(Unknown(f"{self.prefix}{spelled(key)} was not read"), where)
         argument = next((name for name in ("count", "for_each") if name in attributes), None)
         if argument is None:
-            return self._instantiate(key, [Repetition(None, {})], self.certain)[0]
+            return self._single(key, declaration)
         repeats: list[Repetition] = []
 
         def repeat() -> Node:
@@ -144,6 +145,23 @@ class Scope:
         if argument == "count":
             return Node(nodes, where)
         return Node({item.key: node for item, node in zip(repeats, nodes, strict=True)}, where)
+
+    def _single(self, key: Key, declaration: Declaration) -> Node:
+        """OpenTofu's `enabled` gives a block one instance or none, and then the block is null."""
+        switch = None
+        for block in declaration.block.body.blocks:
+            if block.type == "lifecycle":
+                switch = block.body.attributes.get("enabled")
+        if switch:
+            where = declaration.where
+            enabled = self.evaluator(declaration.file_of("lifecycle")).guarded(switch.expression, {})
+            if enabled.data in (False, "false"):
+                return Node(None, where)
+            if isinstance(enabled.data, Unknown):
+                self.run.report(Gap(where, self.prefix + spelled(key), f"enabled is not known: {enabled.data.reason}"))
+                self._instantiate(key, [Repetition(None, {})], False)
+                return enabled.unknown(where)
+        return self._instantiate(key, [Repetition(None, {})], self.certain)[0]
 
     def _instantiate(self, key: Key, repeats: list[Repetition], certain: bool) -> list[Node]:
         self.run.instance_count += len(repeats)

@@ -45,7 +45,8 @@ def uses_in(module: Module) -> dict[Key, list[Use]]:
 def _traversals(declaration: Declaration) -> Iterator[tuple[syntax.Traversal, list[syntax.Expression] | None, bool]]:
     """Each with the steps after the jsondecode() around it, if there is one."""
     body = declaration.block.body
-    pending: list[tuple[object, bool]] = [(body, not _REPEATING & body.attributes.keys())]
+    switched = any(block.type == "lifecycle" and "enabled" in block.body.attributes for block in body.blocks)
+    pending: list[tuple[object, bool]] = [(body, not switched and not _REPEATING & body.attributes.keys())]
     while pending:
         item, certain = pending.pop()
         match item:
