@@ -1,5 +1,6 @@
 """One folder of Terraform as it stands, or as it will stand once some files are written."""
 
+import json
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from functools import cached_property
@@ -76,7 +77,7 @@ class RootModule:
     @property
     def aliases(self) -> dict[str, str]:
         """The subscription of each further configuration of azurerm, by its alias."""
-        blocks = [block.body for block in self._of_type("provider") if block.labels[0] == "azurerm"]
+        blocks = [block.body for block in self._of_type("provider") if block.labels == ["azurerm"]]
         found = ((constant(body, "alias"), constant(body, "subscription_id")) for body in blocks)
         return {alias: given for alias, given in found if isinstance(alias, str) and isinstance(given, str)}
 
@@ -96,9 +97,16 @@ class RootModule:
     def backend(self) -> d.Backend | None:
         return backend_in(self._blocks)
 
-    @property
+    @cached_property
     def moved(self) -> dict[str, str]:
-        return {_address(block, "from"): _address(block, "to") for block in self._of_type("moved")}
+        """New addresses by old ones. A whole block or module takes its instances along."""
+        moves = {_address(block, "from"): _address(block, "to") for block in self._of_type("moved")}
+        return moves | {
+            old + address.removeprefix(new): address
+            for old, new in moves.items()
+            for address in self.instances
+            if address.startswith((f"{new}[", f"{new}."))
+        }
 
     @property
     def forgotten(self) -> set[str]:
@@ -112,12 +120,12 @@ class RootModule:
     @cached_property
     def created_first(self) -> set[str]:
         """What has create_before_destroy, which Terraform extends to all that it depends on."""
-        marked = [
-            self.instances[address]
-            for address, block in self._resources.items()
-            if address in self.instances
-            and any(constant(inner.body, "create_before_destroy") for inner in block.body.blocks)
-        ]
+        names = {
+            name
+            for name, block in self._resources.items()
+            if any(constant(inner.body, "create_before_destroy") for inner in block.body.blocks)
+        }
+        marked = [instance for address, instance in self.instances.items() if address.partition("[")[0] in names]
         return {
             address
             for address, instance in self.instances.items()
@@ -175,4 +183,8 @@ class RootModule:
 
 def _address(block: Block, name: str) -> str:
     attribute = block.body.attributes.get(name)
-    return path_text(constant_path(attribute.expression)).removeprefix(".") if attribute else ""
+    path, key = constant_path(attribute.expression) if attribute else [], ""
+    # The syntax does not tell `.k` from `["k"]`. Names come in pairs, so a last one that is left over is a key.
+    if sum(isinstance(step, str) for step in path) % 2:
+        key = f"[{json.dumps(path.pop(), ensure_ascii=False)}]"
+    return path_text(path).removeprefix(".") + key
