@@ -186,6 +186,16 @@ def test_nor_is_a_credential_in_any_other_place(check, old, secret):
     assert "hunter2" not in check({"main.tf": text}, "--unchecked").output
 
 
+@pytest.mark.parametrize("tail", [f"_Tail{number}" for number in range(8)])
+def test_a_secret_that_holds_another_is_masked_whole(tail):
+    inner = "Xq7!hunter2$Zk9"
+    edits = ('secret_name = "queue"', f'secret_name = "{inner}{tail}"'), ("var.queue_connection", f'"{inner}"')
+
+    found = inspect({"main.tf": edited(CLEAN["azurerm"], *edits)}).findings
+
+    assert [item.message for item in found] == ['The app shop-worker has no secret named "…".']
+
+
 def test_a_mistyped_name_is_still_shown(check):
     result = check({"main.tf": edited(CLEAN["azurerm"], ('secret_name = "queue"', 'secret_name = "queue-2"'))})
     assert '"queue-2"' in result.stdout and "Did you mean queue?" in result.stdout

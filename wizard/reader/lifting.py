@@ -1,6 +1,6 @@
 """From evaluated Terraform to a deployment."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator, Sequence
 from ipaddress import IPv4Network
 from typing import NamedTuple
 
@@ -29,8 +29,8 @@ class Reading(NamedTuple):
     gaps: list[Unchecked]
     concealed: set[hcl.Location]
     """Lines that may hold a secret."""
-    secrets: Collection[str] = ()
-    """Text that is or may be a secret."""
+    secrets: Sequence[str] = ()
+    """Text that is or may be a secret. The longest comes first, since masking a part of it would leave the rest."""
 
 
 def read(configuration: hcl.Configuration) -> Reading:
@@ -76,7 +76,8 @@ def _read(configuration: hcl.Configuration) -> Reading:
     deployment.wiring = wiring(blocks, links, instances | granted)
     _note_scripts(deployment, instances, [block.instance for block in blocks if block.is_script])
     gaps = [Unchecked(gap.subject, gap.reason, origin(gap.where)) for gap in configuration.gaps]
-    return Reading(deployment, instances, gaps + hidden, links.concealed, links.secrets | configuration.secrets)
+    secrets = sorted(links.secrets | configuration.secrets, key=len, reverse=True)
+    return Reading(deployment, instances, gaps + hidden, links.concealed, secrets)
 
 
 def _hidden(blocks: list[Block]) -> Iterator[Unchecked]:
