@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextvars import ContextVar
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias, TypeVar
 
@@ -125,13 +125,18 @@ class Composed(Partly):
         self.parts: list[str | Unknown] = []
         for part in parts:
             self.parts += part.parts if isinstance(part, Composed) else [part]
-        pieces = [""]
-        for part in self.parts:
-            if isinstance(part, str):
-                pieces[-1] += part
-            elif pieces[-1] or len(pieces) == 1:
-                pieces.append("")
-        super().__init__(UNKNOWN.reason, tuple(pieces))
+        super().__init__(UNKNOWN.reason, known_pieces(self.parts))
+
+
+def known_pieces(parts: Iterable[object]) -> tuple[str, ...]:
+    """The text before, between and after the parts that are not text."""
+    pieces = [""]
+    for part in parts:
+        if isinstance(part, str):
+            pieces[-1] += part
+        elif pieces[-1] or len(pieces) == 1:
+            pieces.append("")
+    return tuple(pieces)
 
 
 def composed(*parts: str | Unknown) -> str | Unknown:

@@ -11,7 +11,7 @@ from wizard.reader.views import Context, Setting, Settings, View, joined, partly
 
 _SECRET_URL = re.compile(r"https://([^/]+)/+secrets/([^/]+)(?:/[^/]*)?", re.I)
 _SECRET_PATH = re.compile(r"/?secrets/([^/]+)(?:/[^/]*)?")
-_SECRET_TYPES = ("azurerm_key_vault_secret", "azurerm_key_vault_certificate")
+SECRET_TYPES = ("azurerm_key_vault_secret", "azurerm_key_vault_certificate")
 _SECRET_ADDRESS = "the address of a Key Vault secret"
 _NAME_UNKNOWN = Unknown("the secret's name is not known", given=True)
 # Attributes that are easily taken for it.
@@ -123,7 +123,7 @@ def image(view: View) -> Settings:
 
 def vault_of(secret: hcl.Instance, view: View) -> Setting | None:
     """The vault of a secret that is declared or looked up with azurerm."""
-    if secret.type not in _SECRET_TYPES:
+    if secret.type not in SECRET_TYPES:
         return None
     vault = view.links.by_id(View(secret.body["key_vault_id"], Context(False, view.links)), d.Vault).value
     return view.holding(vault if isinstance(vault, d.Vault) else Unknown(getattr(vault, "reason", ""), given=True))

@@ -19,7 +19,7 @@ def metric_alert(view: View) -> Settings:
     criterion, scopes = view["criteria | properties.criteria.allOf"], view["scopes | properties.scopes"]
     dimension, action = criterion["dimension | dimensions"], view["action | properties.actions"]
     return {
-        "watched": view.links.required(next(iter(scopes.items() or [scopes]))),
+        "watched": view.links.required(scopes.first()),
         "description": view["description | properties.description"].word(),
         "namespace": criterion["metric_namespace | metricNamespace"].word(),
         "metric": criterion["metric_name | metricName"].required(),
@@ -36,7 +36,7 @@ def metric_alert(view: View) -> Settings:
 def log_alert(view: View) -> Settings:
     criterion, scopes = view["criteria | properties.criteria.allOf"], view["scopes | properties.scopes"]
     return {
-        "watched": view.links.required(next(iter(scopes.items() or [scopes]))),
+        "watched": view.links.required(scopes.first()),
         "query": criterion["query"].required(),
         "aggregation": criterion["time_aggregation_method | timeAggregation"].word(),
         "measured_column": criterion["metric_measure_column | metricMeasureColumn"].word(),

@@ -7,6 +7,8 @@ from wizard import hcl
 from wizard.azure.ids import RESOURCE_GROUP
 from wizard.kinds import of_type
 from wizard.kinds.record import Undeletable
+from wizard.reader.links import Links
+from wizard.reader.views import Context, View
 
 _AZAPI = ("azapi_resource", "azapi_update_resource", "azapi_resource_action")
 _SILENCE = re.compile(r"aca-wizard:\s*ignore\s+([a-z0-9-]+(?:\s*,\s*[a-z0-9-]+)*)")
@@ -33,6 +35,9 @@ class Block(NamedTuple):
     def is_script(self) -> bool:
         """Whether a provisioner of it may change anything. That of a group, with azapi, only guards its deletion."""
         return self.instance.runs_commands and self.type != RESOURCE_GROUP.lower()
+
+    def view(self, links: Links) -> View:
+        return View(self.content(), Context(self.azapi, links))
 
     def content(self) -> hcl.Node:
         """With azapi, its body together with the arguments that azapi folds into it."""

@@ -18,7 +18,7 @@ from wizard.reader import parts
 from wizard.reader.blocks import Block
 from wizard.reader.kinds import readable
 from wizard.reader.links import Links
-from wizard.reader.views import Context, Setting, View, joined, settle
+from wizard.reader.views import Setting, View, joined, settle
 
 _OWN = {"public": "public", "shared_keys": "keys"}
 
@@ -61,7 +61,7 @@ _SERVER_RULE = re.compile(
 def gates(blocks: list[Block], links: Links) -> dict[d.Resource, Gate]:
     """For the services that `blocks` create."""
     found: dict[d.Resource, Gate] = {}
-    views = [(block, View(block.content(), Context(block.azapi, links))) for block in blocks if _matters(block)]
+    views = [(block, block.view(links)) for block in blocks if _matters(block)]
     for block, view in views:
         if (resource := links.by_instance.get(block.instance)) and _type(resource) in SPELLINGS:
             found[resource] = _gate(view, resource, block.instance)
@@ -123,7 +123,7 @@ def _gate(view: View, service: d.Resource, block: hcl.Instance) -> Gate:
     if spelling.firewall:
         _add_firewall(gate, view[spelling.firewall], block)
     elif _type(service) == backing.COSMOS:
-        body = view["properties"] if view.azapi else view
+        body = view.within("properties")
         _add_firewall(gate, body, block)
         by_network = body["is_virtual_network_filter_enabled | isVirtualNetworkFilterEnabled"].flag()
         settle(gate, {"filtered": by_network.map(lambda on: on or bool(gate.ranges))})

@@ -12,7 +12,7 @@ from wizard.deployment.values import Unknown
 from wizard.reader.blocks import Block
 from wizard.reader.links import Links
 from wizard.reader.services import principal_of
-from wizard.reader.views import Context, View
+from wizard.reader.views import View
 
 _MEMBERS = {"azuread_group": "members", "azuread_group_member": "member_object_id"}
 _VAULTS = ("azurerm_key_vault", "microsoft.keyvault/vaults")
@@ -22,7 +22,7 @@ _POLICIES = ("azurerm_key_vault_access_policy", "microsoft.keyvault/vaults/acces
 def grants(blocks: Iterable[Block], links: Links) -> Iterator[tuple[d.RoleAssignment, hcl.Instance]]:
     for block in blocks:
         if block.type in (*_MEMBERS, *_VAULTS, *_POLICIES):
-            view = View(block.content(), Context(block.azapi, links))
+            view = block.view(links)
             for grant in _memberships(block, view) if block.type in _MEMBERS else _policies(block, view):
                 grant.existing, grant.address, grant.at = True, block.instance.address, view.at
                 yield grant, block.instance

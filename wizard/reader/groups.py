@@ -9,10 +9,10 @@ from wizard.reader.views import Setting, Settings, View, joined
 
 @reads(d.ContainerGroup)
 def group(view: View) -> Settings:
-    body = view["properties"] if view.azapi else view
+    body = view.within("properties")
     listed = body["container | containers"].each(lambda item: _container(item, body))
     _mind_workspace_id(body["diagnostics.log_analytics.workspace_id | diagnostics.logAnalytics.workspaceId"])
-    subnets = body["subnet_ids | subnetIds"].each(lambda item: view.links.required(_id_of(item), d.Subnet).value)
+    subnets = body["subnet_ids | subnetIds"].each(lambda item: view.links.required(item.within("id"), d.Subnet).value)
     subnet = subnets.map(lambda found: found[0] if found else None)
     if not (profile := body["network_profile_id | networkProfile"]).absent:
         subnet = profile.holding(Unknown("the subnet is given by a network profile", given=True))
@@ -44,10 +44,6 @@ def _mind_workspace_id(view: View) -> None:
     if source and isinstance(source.resource, d.Workspace) and source.attribute == "id":
         right = "output.properties.customerId" if source.type == "azapi_resource" else "workspace_id"
         view.misdirected(source.address, "the workspace's customer ID", source.address.removesuffix("id") + right)
-
-
-def _id_of(item: View) -> View:
-    return item["id"] if item.azapi else item
 
 
 def _is(view: View, word: str) -> Setting:
@@ -92,7 +88,7 @@ def _login(view: View) -> d.Login:
 
 
 def _container(view: View, group: View) -> d.Container:
-    body = view["properties"] if view.azapi else view
+    body = view.within("properties")
     gpu = body["gpu | resources.requests.gpu"]
     return view.make(
         d.Container,

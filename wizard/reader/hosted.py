@@ -8,6 +8,7 @@ from wizard.reader.ingress.settings import ingress
 from wizard.reader.register import reads
 from wizard.reader.views import Setting, Settings, View, joined
 
+_CONFIGURATION = "properties.configuration"
 _TRIGGERS = ("manual", "schedule", "event")
 _AZURERM_RULES = {
     "http_scale_rule": "http",
@@ -18,12 +19,8 @@ _AZURERM_RULES = {
 _AZAPI_RULES = {"http": "http", "tcp": "tcp", "azureQueue": "azure-queue", "custom": "custom"}
 
 
-def _configuration(view: View) -> View:
-    return view["properties.configuration"] if view.azapi else view
-
-
 def _common(view: View) -> Settings:
-    template, configuration = view["template | properties.template"], _configuration(view)
+    template, configuration = view["template | properties.template"], view.within(_CONFIGURATION)
     environment = view["container_app_environment_id | properties.environmentId, properties.managedEnvironmentId"]
     return {
         "environment": view.links.required(environment, d.Environment),
@@ -60,7 +57,7 @@ def _secret(view: View) -> d.Secret:
 
 @reads(d.App)
 def app(view: View) -> Settings:
-    template, configuration = view["template | properties.template"], _configuration(view)
+    template, configuration = view["template | properties.template"], view.within(_CONFIGURATION)
     mode = configuration["revision_mode | activeRevisionsMode"].choice("Single", "Multiple", default="Single")
     if view.azapi:
         rules = template["scale.rules"].each(_azapi_rule)
@@ -130,7 +127,7 @@ def _label(parameter: Setting, index: int) -> str:
 
 @reads(d.Job)
 def job(view: View) -> Settings:
-    configuration = _configuration(view)
+    configuration = view.within(_CONFIGURATION)
     blocks = {name: configuration[f"{name}_trigger_config | {name}TriggerConfig"] for name in _TRIGGERS}
     if view.azapi:
         trigger = configuration["triggerType"].choice(*_TRIGGERS, closed=True)

@@ -39,7 +39,7 @@ def read(configuration: hcl.Configuration) -> Reading:
 
 
 def _read(configuration: hcl.Configuration) -> Reading:
-    links, blocks = Links(readable), [block_of(instance) for instance in configuration.instances]
+    links, blocks = Links(), [block_of(instance) for instance in configuration.instances]
     declared = [block for block in blocks if not block.azapi or block.instance.type == "azapi_resource" or block.writes]
     views: dict[d.Resource, tuple[Block, Readable, View]] = {}
     # A data source may look up what another block creates, so those come first.

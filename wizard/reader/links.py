@@ -1,10 +1,7 @@
 """Which resource a value stands for: by a reference, by its ID, or by its name."""
 
-from __future__ import annotations
-
 import re
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any, TypeAlias
 
 from wizard import deployment as d
 from wizard import hcl
@@ -12,10 +9,8 @@ from wizard.azure import ids
 from wizard.deployment.values import UNKNOWN, Attribute, Composed, Origin, Unknown
 from wizard.hcl.values import path_text
 from wizard.kinds import kind_of
+from wizard.reader.kinds import readable
 from wizard.reader.views import Setting, View, because_of, unknown_of
-
-if TYPE_CHECKING:
-    from wizard.reader.kinds import Readable
 
 # A name's parts, so that two names can be told to be the same even if neither is known.
 NameKey: TypeAlias = tuple[str | hcl.Unknown, ...]
@@ -34,12 +29,11 @@ def is_plain(key: NameKey) -> bool:
 
 
 class Links:
-    def __init__(self, kinds: Callable[[str], Readable | None]) -> None:
+    def __init__(self) -> None:
         self.resources: list[d.Resource] = []
         self.by_instance: dict[hcl.Instance, d.Resource] = {}
         self.concealed: set[hcl.Location] = set()
         self.secrets: set[str] = set()
-        self._kinds = kinds
         self._named: dict[tuple[type, NameKey], list[tuple[d.Resource, tuple[NameKey, ...]]]] = {}
         self._vaguely_named: set[type] = set()
         self._foreign: dict[object, d.Foreign] = {}
@@ -155,7 +149,7 @@ class Links:
         if parsed.type.lower().startswith(f"{ids.VAULT.lower()}/"):
             # As in `_beneath`, a secret's ID stands for its vault.
             parsed = parsed._replace(type=ids.VAULT, names=parsed.names[:1])
-        if not (kind := self._kinds(parsed.type.lower())):
+        if not (kind := readable(parsed.type.lower())):
             return self.foreign(text)
         if not issubclass(kind.model, model):
             return None

@@ -5,7 +5,6 @@ from typing import Any
 
 from wizard import deployment as d
 from wizard import hcl
-from wizard.reader.kinds import readable
 from wizard.reader.links import Links
 from wizard.reader.register import READERS
 from wizard.reader.views import Context, View
@@ -14,7 +13,7 @@ _NOWHERE = hcl.Location("", 0)
 
 
 def live_settings(model: type[d.Resource], body: Any) -> dict[str, Any]:
-    view = View(_node(body), Context(True, Links(readable)))
+    view = View(_node(body), Context(True, Links()))
     settings = {"location": view["location"].word(), **READERS[model](view)}
     return {name: setting.value for name, setting in settings.items()}
 

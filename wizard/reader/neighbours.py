@@ -16,7 +16,7 @@ def only_gated(view: View) -> Settings:
 
 @reads(n.DaprComponent)
 def dapr_component(view: View) -> Settings:
-    body = view["properties"] if view.azapi else view
+    body = view.within("properties")
     return {
         "environment": view.links.required(view["container_app_environment_id | parent_id"], d.Environment),
         "type": body["component_type | componentType"].required(),

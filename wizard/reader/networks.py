@@ -6,11 +6,6 @@ from wizard.reader.register import reads
 from wizard.reader.views import Setting, Settings, View
 
 
-def _one_or_many(one: View, many: View) -> list[View] | None:
-    """For a setting that has a singular and a plural form."""
-    return [one] if one.node.data not in (None, "") else many.items()
-
-
 def _ipv4_ranges(listed: list[View] | None, whole: View) -> Setting:
     if listed is None:
         return whole.unread()
@@ -47,7 +42,8 @@ def subnet(view: View) -> Settings:
 def subnet_settings(view: View) -> Settings:
     """Of a subnet resource, or of one that is written inside its VNet."""
     links, plural = view.links, view["address_prefixes | properties.addressPrefixes"]
-    ranges = _ipv4_ranges(_one_or_many(view["address_prefix | properties.addressPrefix"], plural), plural)
+    singular = view["address_prefix | properties.addressPrefix"]
+    ranges = _ipv4_ranges(plural.items() if singular.node.data in (None, "") else [singular], plural)
     delegations = view["delegation | properties.delegations"]
     services = delegations.all_known(lambda item: item["service_delegation.name | properties.serviceName"].required())
     group = view["security_group, network_security_group_id_wo | properties.networkSecurityGroup.id"]
@@ -132,11 +128,10 @@ def zone(view: View) -> Settings:
 
 
 def _zone_of(view: View) -> Setting:
-    by_id = view.links.by_id(view["private_dns_zone_id | parent_id"], d.DnsZone)
-    if by_id.stated:
-        return by_id.otherwise(Unknown("its zone is not given"))
-    by_name = view.links.by_name(view["private_dns_zone_name, zone_name |"], d.DnsZone, view["resource_group_name"])
-    return by_name.otherwise(Unknown("its zone is not given"))
+    found = view.links.by_id(view["private_dns_zone_id | parent_id"], d.DnsZone)
+    if not found.stated:
+        found = view.links.by_name(view["private_dns_zone_name, zone_name |"], d.DnsZone, view["resource_group_name"])
+    return found.otherwise(Unknown("its zone is not given"))
 
 
 @reads(d.DnsLink)
@@ -151,7 +146,7 @@ def link(view: View) -> Settings:
 @reads(d.DnsRecord)
 def record(view: View) -> Settings:
     listed = view["records | properties.aRecords"].items() or []
-    addresses = [(item["ipv4Address"] if view.azapi else item).text().value for item in listed]
+    addresses = [item.within("ipv4Address").text().value for item in listed]
     environment = _environment_behind(addresses[0], "static_ip") if len(addresses) == 1 else None
     return {
         "zone": _zone_of(view),

@@ -9,7 +9,7 @@ from wizard.reader import egress, networks
 from wizard.reader.blocks import Block
 from wizard.reader.kinds import readable
 from wizard.reader.links import Links, name_key
-from wizard.reader.views import Context, Setting, View
+from wizard.reader.views import Setting, View
 
 
 class Part(NamedTuple):
@@ -72,7 +72,7 @@ def attach(blocks: Iterable[Block], links: Links, complete: bool) -> None:
     """If not `complete`, parts may exist that were not seen."""
     doubts = {} if complete else dict.fromkeys(PARTS.values(), Unknown("part of the configuration could not be read"))
     for block in blocks:
-        part, view = PARTS[block.type or ""], View(block.content(), Context(block.azapi, links))
+        part, view = PARTS[block.type or ""], block.view(links)
         if block.azapi or "_name" not in part.whole:
             whole = links.required(view[part.whole], part.model).value
         else:
@@ -116,7 +116,7 @@ def update(block: Block, links: Links) -> None:
     """A setting that is changed after the resource is created has two values, so it is taken as unknown."""
     if not (kind := readable(block.type)):
         return
-    view = View(block.content(), Context(True, links))
+    view = block.view(links)
     targets = [links.by_id(view["resource_id"], kind.model).value]
     if not isinstance(targets[0], d.Resource):
         name = view["name"]

@@ -9,8 +9,7 @@ from wizard.reader.views import Settings, View
 
 @reads(CacheCredentials)
 def credentials(view: View) -> Settings:
-    listed = view["authentication_credentials | properties.authCredentials"]
-    first = next(iter(listed.items() or []), listed)
+    first = view["authentication_credentials | properties.authCredentials"].first()
     user = access.vault_secret(first["username_secret_id | usernameSecretIdentifier"])
     token = access.vault_secret(first["password_secret_id | passwordSecretIdentifier"])
     found = {

@@ -5,6 +5,7 @@ import re
 from wizard import deployment as d
 from wizard import hcl
 from wizard.azure import limits, role_names, roles
+from wizard.deployment.domains import PublicZone
 from wizard.deployment.values import Attribute, Unknown
 from wizard.reader import access
 from wizard.reader.links import name_key
@@ -15,14 +16,14 @@ _ROLES = {name.lower(): name for name in roles.WELL_KNOWN}
 _GUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.I)
 
 
-@reads(d.ResourceGroup, d.Identity)
+@reads(d.ResourceGroup, d.Identity, PublicZone)
 def only_named(view: View) -> Settings:
     return {}
 
 
 @reads(d.Environment)
 def environment(view: View) -> Settings:
-    links, network = view.links, view["| properties.vnetConfiguration"] if view.azapi else view
+    links, network = view.links, view.within("properties.vnetConfiguration")
     workspace = view[
         "log_analytics_workspace_id | properties.appLogsConfiguration.logAnalyticsConfiguration.customerId"
     ]
@@ -84,7 +85,7 @@ def _profile(view: View) -> d.Profile:
 
 @reads(d.EnvironmentStorage)
 def storage(view: View) -> Settings:
-    links, files = view.links, view["| properties.azureFile, properties.nfsAzureFile"] if view.azapi else view
+    links, files = view.links, view.within("properties.azureFile, properties.nfsAzureFile")
     server = view["nfs_server_url | properties.nfsAzureFile.server"]
     host = server.word()
     account = host.map(lambda text: links.named(d.StorageAccount, name_key(text.partition(".")[0]), server.at))

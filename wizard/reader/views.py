@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypeVar
 from wizard import hcl
 from wizard.azure import outputs
 from wizard.deployment import Node
-from wizard.deployment.values import Malformed, Origin, Partly, Sensitive, Unknown, Variable, gib
+from wizard.deployment.values import Malformed, Origin, Partly, Sensitive, Unknown, Variable, gib, known_pieces
 from wizard.hcl.values import AfterApply, null_at, path_text
 from wizard.secrets import may_be_misplaced
 from wizard.wording import closest, listing
@@ -31,6 +31,7 @@ _WITH_UNIT = re.compile(r"([0-9]{1,9}(?:\.[0-9]{1,9})?) ?([A-Za-z%]{1,7})")
 _MEMORY = re.compile(r"([0-9]{0,9}\.?[0-9]{1,9}) ?(?:([gm])i?b?)?", re.I)
 # Other attributes that the configuration leaves unset may well be null.
 _NEVER_NULL = {"id", "versionless_id", "principal_id", "name", "primary_access_key", "result"}
+MISSING = Unknown("a required value is missing")
 
 
 class Setting(NamedTuple):
@@ -104,13 +105,7 @@ def _credential_in(node: hcl.Node) -> str | None:
 
 
 def partly(parts: Sequence[str | hcl.Unknown]) -> Partly:
-    pieces = [""]
-    for part in parts:
-        if isinstance(part, str):
-            pieces[-1] = part
-        elif pieces[-1] or len(pieces) == 1:
-            pieces.append("")
-    return Partly(hcl.Template(parts).reason, tuple(pieces))
+    return Partly(hcl.Template(parts).reason, known_pieces(parts))
 
 
 @cache
@@ -160,6 +155,14 @@ class View:
                 break
             found = found or node
         return View(found or null_at(self.node.where), self.context, f"{self.path}/{path}")
+
+    def within(self, path: str) -> View:
+        """What azapi nests under this path, and azurerm has in place."""
+        return self[path] if self.context.azapi else self
+
+    def first(self) -> View:
+        """The first item of a list. Any other value stands for itself."""
+        return next(iter(self.items() or ()), self)
 
     @property
     def azapi(self) -> bool:

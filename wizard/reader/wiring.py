@@ -4,11 +4,11 @@ from wizard import deployment as d
 from wizard import hcl
 from wizard.deployment.values import Maybe, Unknown
 from wizard.deployment.wiring import Logs, StoredSecret, Wiring
-from wizard.reader import contents, parts
+from wizard.reader import access, contents, parts
 from wizard.reader.blocks import Block, silenced
 from wizard.reader.gates import gates
 from wizard.reader.links import Links
-from wizard.reader.views import Context, View, origin
+from wizard.reader.views import View, origin
 
 # Beside any block with a provisioner, these can put an image into a registry.
 _FILLING = (
@@ -22,7 +22,6 @@ _FILLING = (
     "microsoft.resources/deploymentscripts",
 )
 _DESTINATION = "logs_destination | properties.appLogsConfiguration.destination"
-_SECRETS = ("azurerm_key_vault_secret", "azurerm_key_vault_certificate")
 
 
 def wiring(blocks: list[Block], links: Links, instances: dict[d.Resource, hcl.Instance]) -> Wiring:
@@ -43,14 +42,14 @@ def wiring(blocks: list[Block], links: Links, instances: dict[d.Resource, hcl.In
         if _may_do_anything(block):
             found.scripts.append(stand_in(instance))
         if isinstance(resource, d.Subnet | d.Environment | d.EnvironmentStorage | d.Share):
-            _add(found, resource, View(block.content(), Context(block.azapi, links)))
-        elif block.type in _SECRETS:
-            view = View(instance.body, Context(False, links))
+            _add(found, resource, block.view(links))
+        elif block.type in access.SECRET_TYPES:
+            view = block.view(links)
             vault = links.required(view["key_vault_id"], d.Vault).value
             empty = view["value"].node.data == ""
             found.stored.append(StoredSecret(stand_in(instance, view["name"].required().value), vault, empty))
         elif block.type == "microsoft.app/managedenvironments" and parts.is_update(block):
-            updates.append(View(block.content(), Context(True, links)))
+            updates.append(block.view(links))
     if any(not view[_DESTINATION].absent for view in updates):
         found.logs.clear()
     return found
@@ -68,7 +67,7 @@ def _add(found: Wiring, resource: d.Resource, view: View) -> None:
         protocol = view["enabled_protocol | properties.enabledProtocols"].word("SMB")
         found.nfs[resource] = protocol.map(lambda name: name.upper() == "NFS").value
     else:
-        body = view["properties.azureFile, properties.nfsAzureFile"] if view.azapi else view
+        body = view.within("properties.azureFile, properties.nfsAzureFile")
         account = body["account_name, nfs_server_url | accountName, server"]
         found.files[resource] = contents.files(account, body["share_name | shareName"], body["access_key | accountKey"])
 

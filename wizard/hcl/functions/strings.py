@@ -59,10 +59,6 @@ def _trim_space(text: str) -> str:
     return text
 
 
-def _chomp(text: str) -> str:
-    return text.rstrip("\r\n")
-
-
 def _basename(path: str) -> str:
     return posixpath.basename(path.rstrip("/")) or ("/" if path else ".")
 
@@ -74,7 +70,7 @@ def _dirname(path: str) -> str:
 _of_text("upper", lambda text: _each_letter(text, str.upper))
 _of_text("title", _title)
 _of_text("trimspace", _trim_space)
-_of_text("chomp", _chomp)
+_of_text("chomp", lambda text: text.rstrip("\r\n"))
 _of_text("strrev", lambda text: "".join(reversed(characters(text))))
 _of_text("basename", _basename)
 _of_text("dirname", _dirname)

@@ -18,15 +18,9 @@ from wizard.deployment.values import Attribute, Unknown
 from wizard.reader import access
 from wizard.reader.ingress import hosts
 from wizard.reader.register import reads
-from wizard.reader.views import Setting, Settings, View
+from wizard.reader.views import MISSING, Setting, Settings, View
 
-_MISSING = Unknown("a required value is missing")
 _VAULT_CERTIFICATE = "azurerm_key_vault_certificate"
-
-
-@reads(PublicZone)
-def zone(_: View) -> Settings:
-    return {}
 
 
 def _record(view: View, values: Setting) -> Settings:
@@ -36,7 +30,7 @@ def _record(view: View, values: Setting) -> Settings:
     else:
         above = links.by_name(view["zone_name"], PublicZone, view["resource_group_name"])
     return {
-        "zone": above.otherwise(_MISSING),
+        "zone": above.otherwise(MISSING),
         "values": values,
         "ttl": view["ttl | properties.TTL"].integer(),
         "target": links.by_id(view["target_resource_id | properties.targetResource.id"]),
@@ -46,7 +40,7 @@ def _record(view: View, values: Setting) -> Settings:
 @reads(ARecord)
 def a_record(view: View) -> Settings:
     listed = view["records | properties.ARecords"]
-    return _record(view, listed.each(lambda item: hosts.host(item["ipv4Address"] if view.azapi else item).value))
+    return _record(view, listed.each(lambda item: hosts.host(item.within("ipv4Address")).value))
 
 
 @reads(CnameRecord)
@@ -58,8 +52,7 @@ def cname_record(view: View) -> Settings:
 @reads(TxtRecord)
 def txt_record(view: View) -> Settings:
     def text(item: View) -> object:
-        value = item["value"]
-        first = next(iter(value.items() or []), value)
+        first = item["value"].first()
         return hosts.reported(first) or first.required().value
 
     return _record(view, view["record | properties.TXTRecords"].each(text))
@@ -130,7 +123,7 @@ def managed_certificate(view: View) -> Settings:
     method = validation.choice(domains.BY_HTTP, domains.BY_CNAME, "TXT", default=domains.BY_HTTP)
     return {
         **_placed(view),
-        "subject": hosts.own_host(view["subject_name | properties.subjectName"]).otherwise(_MISSING),
+        "subject": hosts.own_host(view["subject_name | properties.subjectName"]).otherwise(MISSING),
         "validation": validation.holding(None) if view.azapi and validation.absent else method,
     }
 
@@ -146,7 +139,7 @@ def custom_domain(view: View) -> Settings:
         found = view.links.by_id(given, Certificate)
     binding = view["certificate_binding_type"].word(domains.UNBOUND)
     return {
-        "name": hosts.own_host(view["name"]).otherwise(_MISSING),
+        "name": hosts.own_host(view["name"]).otherwise(MISSING),
         "app": view.links.required(view["container_app_id"], d.App),
         "certificate": found,
         "disabled": _disabled(view["certificate_binding_type"]),
@@ -160,7 +153,7 @@ def listed_domain(view: View) -> Settings:
     if not isinstance(found.value, Certificate | ManagedCertificate | Unknown | None):
         found = found._replace(value=Unknown("the value is no certificate's ID", given=True))
     binding = view["bindingType"].choice(domains.UNBOUND, domains.SNI, domains.AUTO, default=domains.UNBOUND)
-    name = hosts.own_host(view["name"]).otherwise(_MISSING)
+    name = hosts.own_host(view["name"]).otherwise(MISSING)
     return {"name": name, "certificate": found, "binding": binding, "disabled": _disabled(view["bindingType"])}
 
 
@@ -172,4 +165,4 @@ def _disabled(binding: View) -> Setting:
 def dns_suffix(view: View) -> Settings:
     view["certificate_blob_base64"].secret()
     view["certificate_password"].secret()
-    return {"name": hosts.own_host(view["dns_suffix"]).otherwise(_MISSING), "environment": _environment(view)}
+    return {"name": hosts.own_host(view["dns_suffix"]).otherwise(MISSING), "environment": _environment(view)}

@@ -16,9 +16,7 @@ from wizard.deployment.front_door import (
 from wizard.deployment.values import Unknown
 from wizard.reader.ingress import hosts
 from wizard.reader.register import reads
-from wizard.reader.views import Setting, Settings, View
-
-_MISSING = Unknown("a required value is missing")
+from wizard.reader.views import MISSING, Setting, Settings, View
 
 
 def _global(view: View) -> Settings:
@@ -51,7 +49,7 @@ def origin(view: View) -> Settings:
     checks = view["certificate_name_check_enabled | properties.enforceCertificateNameCheck"]
     return {
         "origin_group": view.links.required(view["cdn_frontdoor_origin_group_id | parent_id"], OriginGroup),
-        "host": hosts.host(view["host_name | properties.hostName"]).otherwise(_MISSING),
+        "host": hosts.host(view["host_name | properties.hostName"]).otherwise(MISSING),
         "host_header": hosts.host(view["origin_host_header | properties.originHostHeader"]),
         "http_port": view["http_port | properties.httpPort"].integer(front_ends.HTTP_PORT),
         "https_port": view["https_port | properties.httpsPort"].integer(front_ends.HTTPS_PORT),
@@ -74,7 +72,7 @@ def domain(view: View) -> Settings:
     certificate = view["tls.certificate_type | properties.tlsSettings.certificateType"]
     return {
         **_profile(view),
-        "host": hosts.own_host(view["host_name | properties.hostName"]).otherwise(_MISSING),
+        "host": hosts.own_host(view["host_name | properties.hostName"]).otherwise(MISSING),
         "zone": view.links.by_id(view["dns_zone_id | properties.azureDnsZone.id"], PublicZone),
         "managed": certificate.word("Managed").map(lambda kind: kind.startswith("Managed")),
     }
@@ -89,7 +87,7 @@ def route(view: View) -> Settings:
     return {
         "endpoint": links.required(view["cdn_frontdoor_endpoint_id | parent_id"], FrontDoorEndpoint),
         "origin_group": links.required(view["cdn_frontdoor_origin_group_id | properties.originGroup.id"], OriginGroup),
-        "domains": listed.each(lambda item: links.required(item["id"] if view.azapi else item, FrontDoorDomain).value),
+        "domains": listed.each(lambda item: links.required(item.within("id"), FrontDoorDomain).value),
         "default_domain": view["link_to_default_domain | properties.linkToDefaultDomain"].switch(not view.azapi),
         "protocols": protocols.holding(["Http", "Https"]) if protocols.absent else protocols.texts(),
         "https_redirect": view["https_redirect_enabled | properties.httpsRedirect"].switch(not view.azapi),

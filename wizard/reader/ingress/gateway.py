@@ -13,9 +13,8 @@ from wizard.reader.ingress.domains import vault_certificate
 from wizard.reader.ingress.front_door import rule_set, unfiltered
 from wizard.reader.links import name_key
 from wizard.reader.register import reads
-from wizard.reader.views import Setting, Settings, View, joined
+from wizard.reader.views import MISSING, Setting, Settings, View, joined
 
-_MISSING = Unknown("a required value is missing")
 _PROTOCOLS = ("Http", "Https", "Tcp", "Tls")
 
 
@@ -37,7 +36,7 @@ def waf(view: View) -> Settings:
 
 @reads(Gateway)
 def gateway(view: View) -> Settings:
-    links, inner = view.links, view["properties"] if view.azapi else view
+    links, inner = view.links, view.within("properties")
     subnet = inner["gateway_ip_configuration.subnet_id | gatewayIPConfigurations.properties.subnet.id"]
     addresses = inner["frontend_ip_configuration | frontendIPConfigurations"].each(
         lambda item: links.by_id(item["public_ip_address_id | properties.publicIPAddress.id"], d.PublicIp).value
@@ -142,7 +141,7 @@ def _listener(view: View, gateway: View) -> Settings:
     certificate = _part(gateway["ssl_certificate | sslCertificates"], pointer)
     return {
         "domains": one.map(lambda name: [name]) if one.value else view["host_names | properties.hostNames"].texts(),
-        "listener_port": port["port | properties.port"].integer(_MISSING) if port else view.holding(_MISSING),
+        "listener_port": port["port | properties.port"].integer(MISSING) if port else view.holding(MISSING),
         "certificate": certificate["name"].required() if certificate else pointer.holding(None),
     }
 
@@ -151,7 +150,7 @@ def _backend(view: View, gateway: View) -> Settings:
     probe = _part(gateway["probe | probes"], view["probe_name | properties.probe.id"])
     return {
         "protocol": view["protocol | properties.protocol"].choice(*_PROTOCOLS),
-        "port": view["port | properties.port"].integer(_MISSING),
+        "port": view["port | properties.port"].integer(MISSING),
         "host_header": hosts.host(view["host_name | properties.hostName"]),
         "picks_host": view["pick_host_name_from_backend_address | properties.pickHostNameFromBackendAddress"].flag(),
         "probe": probe.block(_probe) if probe else view.holding(None),

@@ -6,7 +6,7 @@ from wizard.deployment.values import seen
 from wizard.reader.blocks import Block
 from wizard.reader.ingress.settings import ip_rules
 from wizard.reader.links import Links
-from wizard.reader.views import Context, View, settle
+from wizard.reader.views import settle
 
 
 def sets_ip_rules(block: Block) -> bool:
@@ -19,7 +19,7 @@ def sets_ip_rules(block: Block) -> bool:
 
 def hand_over_ip_rules(block: Block, links: Links) -> None:
     """From then on, the app has the rules of the step that opens it."""
-    view = View(block.content(), Context(True, links))
+    view = block.view(links)
     app = links.by_id(view["resource_id"], d.App).value
     ingress = app.ingress if isinstance(app, d.App) and block.instance.body["when"].data != "destroy" else None
     if not isinstance(ingress, d.Ingress):

@@ -49,10 +49,6 @@ def complete(blocks: list[Block], links: Links, instances: _Instances, granted: 
     _order(instances | granted)
 
 
-def _view(block: Block, links: Links) -> View:
-    return View(block.content(), Context(block.azapi, links))
-
-
 def _note_revision_hosts(blocks: list[Block], links: Links) -> None:
     for block in blocks:
         instance = block.instance
@@ -72,7 +68,7 @@ def _adopt(resource: d.Resource, view: View, instance: hcl.Instance, instances: 
 def _add_suffixes(blocks: list[Block], links: Links, instances: _Instances) -> None:
     for block in blocks:
         if block.type == "microsoft.app/managedenvironments":
-            view = _view(block, links)
+            view = block.view(links)
             if (name := hosts.own_host(view["properties.customDomainConfiguration.dnsSuffix"])).value:
                 suffix = view.make(DnsSuffix, name=name)
                 suffix.environment = _changed(block, view, d.Environment)
@@ -93,7 +89,7 @@ def _add_domains(blocks: list[Block], links: Links, instances: _Instances) -> di
         for item, instance in instances.items()
         if isinstance(item, CustomDomain)
     }
-    steps = [(block, _view(block, links)) for block in blocks if block.type == _APP]
+    steps = [(block, block.view(links)) for block in blocks if block.type == _APP]
     releases = [(block, view) for block, view in steps if block.instance.body["when"].data == "destroy"]
     listed = [item for step in steps if step not in releases for item in _listed(*step)]
     for domain, view, instance in sorted(
@@ -137,7 +133,7 @@ def _listed(block: Block, view: View) -> Iterator[tuple[CustomDomain, View, hcl.
 
 def _note_proxies(blocks: list[Block], links: Links, named: dict[CustomDomain, NameKey]) -> None:
     for block in blocks:
-        if block.type in _CLOUDFLARE and (view := _view(block, links))["proxied"].flag().value is True:
+        if block.type in _CLOUDFLARE and (view := block.view(links))["proxied"].flag().value is True:
             target, name = hosts.reported(view["content, value"]), view["name"].text().value
             for domain, key in named.items():
                 by_label = isinstance(name, str) and str(domain.name).startswith(f"{name}.")
