@@ -36,7 +36,26 @@ def test_patterns_start_at_the_root_and_have_exceptions_as_in_docker(tmp_path):
     assert found == {"app/b.log", "docs/keep.md", "app/cache/x", context.DOCKERFILE_IN_ARCHIVE}
 
 
-@pytest.mark.parametrize("ignore", [None, b"node_modules", b"*.tfstate\r\n", b"infra\n!infra/terraform.tfstate\n"])
+@pytest.mark.parametrize(
+    ("ignore", "sent"),
+    [
+        (b"*\n!src\n!Dockerfile", {"src/a.py", "src/tls/b.pem"}),
+        (b"keys\nsrc\n!src/*", {"a.pem", "src/a.py", "src/tls/b.pem"}),
+        (b"**.pem", {"keys/old/id", "src/a.py"}),
+        (b"src/**/*.pem\nkeys/**", {"a.pem", "src/a.py"}),
+        (b"[a-c].pe?\n[^s]*/old", {"src/a.py", "src/tls/b.pem"}),
+        (b"bin\\\n[z-a]\n!\n/\nsrc\nkeys", {"a.pem"}),
+    ],
+)
+def test_a_pattern_covers_all_below_what_it_fits(tmp_path, ignore, sent):
+    source = tree(tmp_path, "a.pem", "keys/old/id", "src/a.py", "src/tls/b.pem", ignore=ignore)
+
+    assert packed(source) == sent | {context.DOCKERFILE_IN_ARCHIVE}
+
+
+@pytest.mark.parametrize(
+    "ignore", [None, b"node_modules", b"*.tfstate\r\n", b"infra\n!infra/terraform.tfstate\n", b"infra\n!infra/*\n"]
+)
 def test_the_state_is_kept_out_once_the_gap_is_closed(tmp_path, ignore):
     secrets = ["infra/terraform.tfstate", "infra/.terraform/aca-wizard/scratch/plan", "infra/secrets.auto.tfvars"]
     source = tree(tmp_path, "main.py", *secrets, ignore=ignore)

@@ -10,6 +10,7 @@ from wizard.compose.binds import Binds, walk
 from wizard.compose.files import Files, is_file
 from wizard.compose.service import Service
 from wizard.compose.text import Place, Text
+from wizard.project.dockerignore import Ignored, ignore_file
 
 _MANIFESTS = (
     "package.json",
@@ -86,14 +87,8 @@ def take_env_file(service: Service, files: Files) -> None:
 
 
 def _is_ignored(service: Service, context: Path, files: Files) -> bool:
-    """As Docker decides: by the Dockerfile's own ignore file if it has one, and by the last pattern that fits."""
-    own = context / f"{service.tree('build').get('dockerfile') or 'Dockerfile'}.dockerignore"
-    path = own if is_file(own) else context / ".dockerignore"
-    lines = path.read_text("utf-8-sig").splitlines() if files.holds_text(path) else []
-    for line in map(str.strip, reversed(lines)):
-        if fnmatchcase(".env", re.sub(r"^!?\s*(\.?/|\*\*/)*", "", line)):
-            return not line.startswith("!")
-    return False
+    path = ignore_file(context, context / str(service.tree("build").get("dockerfile") or "Dockerfile"))
+    return files.holds_text(path) and ".env" in Ignored(path.read_text("utf-8-sig"))
 
 
 def mention(pattern: re.Pattern[str], context: Path, files: Files) -> Place | None:

@@ -6,10 +6,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import IO, NamedTuple
 
-from pathspec import PathSpec
-
 from wizard.deploy.errors import Failure, Unusable
 from wizard.deployment.build import Build, is_remote
+from wizard.project.dockerignore import Ignored, ignore_file
 from wizard.wording import shown
 
 MOST_BYTES = 2**30
@@ -46,24 +45,8 @@ def locate(build: Build, projects: list[Path]) -> Source:
     raise Unusable(f"There is no {wanted} in {projects[0].resolve()}. Name your project's folder with --source.")
 
 
-class _Ignored:
-    """Docker's patterns are git's, except that each starts at the context's root."""
-
-    def __init__(self, context: Path, dockerfile: Path) -> None:
-        own = dockerfile.with_name(f"{dockerfile.name}.dockerignore")
-        self.file = own if own.is_file() else context / ".dockerignore"
-        text = self.file.read_text("utf-8-sig", "replace") if self.file.is_file() else ""
-        lines = [line.strip() for line in text.splitlines() if line.strip() and not line.startswith("#")]
-        self.has_exceptions = any(line.startswith("!") for line in lines)
-        self._spec = PathSpec.from_lines("gitignore", map(_anchored, lines))
-
-    def __contains__(self, path: str) -> bool:
-        return self._spec.match_file(path)
-
-
-def _anchored(line: str) -> str:
-    pattern = os.path.normpath(line.removeprefix("!").strip()).replace(os.sep, "/").lstrip("/")
-    return f"{'!' if line.startswith('!') else ''}/{pattern}"
+def _read(file: Path) -> Ignored:
+    return Ignored(file.read_text("utf-8-sig", "replace") if file.is_file() else "")
 
 
 class Gap(NamedTuple):
@@ -86,14 +69,15 @@ class Gap(NamedTuple):
 def gap_in(source: Source, folder: Path) -> Gap | None:
     if not (source.context and source.dockerfile and folder.resolve().is_relative_to(source.context)):
         return None
-    ignored, inside = _Ignored(source.context, source.dockerfile), folder.resolve().relative_to(source.context)
+    file = ignore_file(source.context, source.dockerfile)
+    ignored, inside = _read(file), folder.resolve().relative_to(source.context)
     lines = [
         line for line, names in _SECRETS.items() if any((inside / name).as_posix() not in ignored for name in names)
     ]
-    return Gap(ignored.file, lines) if lines else None
+    return Gap(file, lines) if lines else None
 
 
-def _files(context: Path, ignored: _Ignored) -> Iterator[Path]:
+def _files(context: Path, ignored: Ignored) -> Iterator[Path]:
     for top, folders, files in os.walk(context):
         here = Path(top).relative_to(context)
         yield from (here / name for name in sorted([*folders, *files]) if (here / name).as_posix() not in ignored)
@@ -105,7 +89,7 @@ def pack(source: Source, archive: IO[bytes]) -> None:
     """What Docker would send to its builder, and the Dockerfile, which may lie outside it."""
     assert source.context and source.dockerfile
     try:
-        paths = list(_files(source.context, _Ignored(source.context, source.dockerfile)))
+        paths = list(_files(source.context, _read(ignore_file(source.context, source.dockerfile))))
         if sum((source.context / path).lstat().st_size for path in paths) > MOST_BYTES:
             raise Failure(f"{source.context} holds over 1 GiB to upload. Leave more out in its .dockerignore.")
         with tarfile.open(fileobj=archive, mode="w:gz", compresslevel=3) as packed:

@@ -9,6 +9,7 @@ from pathlib import Path
 from wizard.deployment import Container, Deployment
 from wizard.deployment.build import Build, is_remote
 from wizard.folder.layout import STATE, can_be_written, is_within_reach, repository_of
+from wizard.project.dockerignore import ignore_file
 from wizard.project.review import Review
 
 _TERRAFORMS = ("*.tfstate*", "*.tfplan", "tfplan*", "secrets.auto.tfvars", ".terraform", STATE)
@@ -48,9 +49,7 @@ def _builds(deployment: Deployment, folder: Path, root: Path | None) -> Iterator
 
 
 def _for_docker(context: Path, dockerfile: Path, folder: Path) -> tuple[Path, list[str]]:
-    # Docker reads a Dockerfile's own ignore file instead of the context's.
-    own = dockerfile.parent / f"{dockerfile.name}.dockerignore"
-    path = own if own.is_file() else context / ".dockerignore"
+    path = ignore_file(context, dockerfile)
     lines = _env_lines(path, "**/")
     if folder.is_relative_to(context):
         lines += [f"**/{pattern}" for pattern in _TERRAFORMS]
