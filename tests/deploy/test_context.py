@@ -60,16 +60,16 @@ def test_the_state_is_kept_out_once_the_gap_is_closed(tmp_path, ignore):
     secrets = ["infra/terraform.tfstate", "infra/.terraform/aca-wizard/scratch/plan", "infra/secrets.auto.tfvars"]
     source = tree(tmp_path, "main.py", *secrets, ignore=ignore)
 
-    context.gap_in(source, tmp_path / "infra").close()
+    context.gap_in(source, tmp_path / "infra", "docker").close()
 
     assert packed(source) == {"main.py", context.DOCKERFILE_IN_ARCHIVE}
     assert (tmp_path / ".dockerignore").read_bytes().startswith(ignore or b"")
-    assert context.gap_in(source, tmp_path / "infra") is None
+    assert context.gap_in(source, tmp_path / "infra", "docker") is None
 
 
 def test_there_is_no_gap_where_the_folder_is_ignored_or_outside(tmp_path):
-    assert context.gap_in(tree(tmp_path / "one", ignore=b"infra"), tmp_path / "one/infra") is None
-    assert context.gap_in(tree(tmp_path / "two"), tmp_path / "infra") is None
+    assert context.gap_in(tree(tmp_path / "one", ignore=b"infra"), tmp_path / "one/infra", "docker") is None
+    assert context.gap_in(tree(tmp_path / "two"), tmp_path / "infra", "docker") is None
 
 
 def test_too_much_to_upload_is_refused_unread(tmp_path):
@@ -79,3 +79,11 @@ def test_too_much_to_upload_is_refused_unread(tmp_path):
 
     with pytest.raises(Failure, match="over 1 GiB"):
         packed(source)
+
+
+@pytest.mark.parametrize("name", [".containerignore", "Dockerfile.containerignore"])
+def test_the_gap_is_in_the_file_that_the_builder_reads(tmp_path, name):
+    source = tree(tmp_path, name, ignore=b"infra")
+
+    assert context.gap_in(source, tmp_path / "infra", "docker") is None
+    assert context.gap_in(source, tmp_path / "infra", "podman").file == tmp_path / name

@@ -53,6 +53,13 @@ def test_what_the_user_wrote_stays_and_is_respected(tmp_path):
     assert not (root / ".dockerignore").exists() and lines(root / ".gitignore") == [".env*"]
 
 
+def test_a_containerfile_counts_as_the_dockerfile(tmp_path):
+    root = generated(tmp_path, {"Containerfile": "FROM a\nCOPY infra/nginx.conf /\n", "Containerfile.dockerignore": ""})
+
+    found = lines(root / "Containerfile.dockerignore")
+    assert "**/*.tfstate*" in found and "infra" not in found
+
+
 def test_a_project_with_nothing_to_leak_gets_no_file_outside_the_folder(tmp_path):
     root = generated(tmp_path, {"main.py": ""})
 

@@ -66,10 +66,10 @@ class Gap(NamedTuple):
             raise Failure(f"{self.file} cannot be written: {failure.strerror}.") from None
 
 
-def gap_in(source: Source, folder: Path) -> Gap | None:
+def gap_in(source: Source, folder: Path, builder: str) -> Gap | None:
     if not (source.context and source.dockerfile and folder.resolve().is_relative_to(source.context)):
         return None
-    file = ignore_file(source.context, source.dockerfile)
+    file = ignore_file(source.context, source.dockerfile, builder)
     ignored, inside = _read(file), folder.resolve().relative_to(source.context)
     lines = [
         line for line, names in _SECRETS.items() if any((inside / name).as_posix() not in ignored for name in names)

@@ -275,7 +275,7 @@ class Runner:
         for repository, source in self._sources.items():
             how = "in the registry" if self._builder == builders.REGISTRY else f"with {self._builder}"
             self._console.say(f"build {repository} from {source.where}, {how}")
-            if gap := context.gap_in(source, self._target.folder):
+            if gap := context.gap_in(source, self._target.folder, self._builder):
                 self._console.say(
                     f"add {listing(gap.lines)} to {os.path.relpath(gap.file)}, to keep the state out of it"
                 )
@@ -411,7 +411,7 @@ class Runner:
                 time.monotonic(),
             )
             self._console.say(f"building {name}")
-            if gap := context.gap_in(source, self._target.folder):
+            if gap := context.gap_in(source, self._target.folder, self._builder):
                 gap.close()
             if self._builder == builders.REGISTRY:
                 builders.build_in_registry(Tasks(self._client, self._registry_id()), source, name, self._console)

@@ -8,10 +8,12 @@ from pathlib import Path
 _TOKEN = re.compile(r"(?:\*{2,}/?)+|\[[^][]+\]|\\?.")
 
 
-def ignore_file(context: Path, dockerfile: Path) -> Path:
-    """A Dockerfile's own is read instead of the context's. The one that is returned may not exist."""
-    own = Path(f"{dockerfile}.dockerignore")
-    return own if os.path.isfile(own) else context / ".dockerignore"  # noqa: PTH113 (is_file fails on a bad name)
+def ignore_file(context: Path, dockerfile: Path, builder: str = "docker") -> Path:
+    """A builder reads only the first that it finds. The one that is returned may not exist."""
+    preferred = [Path(f"{dockerfile}.dockerignore")]
+    if builder == "podman":
+        preferred += [Path(f"{dockerfile}.containerignore"), context / ".containerignore"]
+    return next(filter(os.path.isfile, preferred), context / ".dockerignore")
 
 
 class Ignored:

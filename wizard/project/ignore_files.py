@@ -41,7 +41,8 @@ def _builds(deployment: Deployment, folder: Path, root: Path | None) -> Iterator
         for build in (item for item in (*piped, *named, _USUAL) if not is_remote(item.context)):
             context = Path(os.path.realpath(project / build.context.replace("\\", "/")))
             given = build.dockerfile and Path(os.path.realpath(project / build.dockerfile.replace("\\", "/")))
-            dockerfile = given or context / "Dockerfile"
+            usual = next(filter(os.path.isfile, (context / "Dockerfile", context / "Containerfile")), None)
+            dockerfile = given or usual or context / "Dockerfile"
             expected = build in piped and project == root
             found = any(map(os.path.isfile, (dockerfile, context / "Containerfile")))
             if (found or expected) and os.access(context, os.X_OK):
