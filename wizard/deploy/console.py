@@ -1,9 +1,10 @@
 """What a run shows and asks, with no secret in it."""
 
+import json
 import time
 from collections.abc import Callable, Iterable, Iterator
 from typing import Protocol
-from urllib.parse import quote
+from urllib.parse import quote, quote_plus
 
 from wizard import secrets
 from wizard.deployment.findings import Finding
@@ -13,6 +14,8 @@ _LONGEST_PAUSE = 10
 _REMINDER_SECONDS = 30
 # A shorter secret would blot out parts of words, and so give itself away.
 _SHORTEST_SECRET = 4
+# Go's JSON, and so Terraform's, escapes these too.
+_HTML_ESCAPES = {ord(sign): f"\\u{ord(sign):04x}" for sign in "<>&"}
 
 
 class Terminal(Protocol):
@@ -36,9 +39,11 @@ class Console:
         self._secrets: set[str] = set()
 
     def hide(self, values: Iterable[str]) -> None:
-        """Also line by line, and as a URL or JSON would spell them."""
+        """Also line by line, and as a URL, JSON or Python would spell them."""
         for value in values:
-            forms = {value, quote(value, safe=""), repr(value)[1:-1], *map(str.strip, value.splitlines())}
+            as_json = json.dumps(value, ensure_ascii=False)[1:-1]
+            forms = {value, *map(str.strip, value.splitlines()), quote(value, safe=""), quote_plus(value)}
+            forms |= {as_json, as_json.translate(_HTML_ESCAPES), json.dumps(value)[1:-1], repr(value)[1:-1]}
             self._secrets |= {form for form in forms if len(form) >= _SHORTEST_SECRET}
 
     def safe(self, text: str, *, foreign: bool = False) -> str:

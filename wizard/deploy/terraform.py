@@ -21,6 +21,7 @@ _WORDS = {
     "delete": ("destroying", "destroyed"),
 }
 _REMINDER_SECONDS = 30
+_LONGEST_LINE = 500
 # A run that was killed leaves Terraform to finish, with the lock.
 _WAIT_FOR_LOCK = "-lock-timeout=10m"
 _ALREADY_THERE = re.compile(r'resource with the ID "([^"]+)" already exists', re.I)
@@ -157,8 +158,12 @@ class Terraform:
             first = next((number for number, line in enumerate(lines) if "Error" in line), 0)
             # The other commands print the state.
             shown = lines[first:] if first or arguments[0] not in ("show", "output") else lines[:5]
-            raise Failure(f"{self.name} {arguments[0]} failed.", [line[:500] for line in shown])
+            raise Failure(f"{self.name} {arguments[0]} failed.", list(map(self._shortened, shown)))
         return lines
+
+    def _shortened(self, line: str) -> str:
+        """Its secrets go first, since a part of one would not be recognised."""
+        return self._console.safe(line)[:_LONGEST_LINE]
 
     def _document(self, *arguments: str) -> dict[str, Any]:
         lines = self._text(*arguments)
@@ -177,7 +182,7 @@ class Terraform:
             try:
                 message = dict(json.loads(line))
             except (ValueError, TypeError):
-                stray.append(line[:500])
+                stray.append(line)
                 return
             # No other message is shown: one of type log can hold the whole state.
             if message.get("diagnostic", {}).get("severity") == "error":
@@ -186,7 +191,7 @@ class Terraform:
 
         command, *rest = arguments
         if self._run([command, "-json", "-input=false", _WAIT_FOR_LOCK, *rest], read):
-            raise Failure(f"{self.name} {command} failed.", errors or stray[-20:])
+            raise Failure(f"{self.name} {command} failed.", errors or list(map(self._shortened, stray[-20:])))
 
 
 def _error_text(diagnostic: Mapping[str, Any]) -> str:
