@@ -29,8 +29,10 @@ DESIGN = {
             "secrets": [{"name": "SECRET"}, {"name": "url", "from": "SERVICE.url"}],
             "env": {"A": {"secret": "SECRET"}, "B": {"from": "SERVICE", "format": "{host}"}},
             "volumes": [{"name": "VOLUME", "path": "/a"}],
+            "files": [{"path": "/c", "secret": "SECRET"}],
             "sidecars": [
-                {"name": "side", "image": "a:1", "mounts": {"VOLUME": "/b"}, "env": {"C": {"secret": "SECRET"}}}
+                {"name": "side", "image": "a:1", "mounts": {"VOLUME": "/b"}, "env": {"C": {"secret": "SECRET"}}},
+                {"name": "proxy", "image": "a:1", "files": [{"path": "/d", "secret": "SECRET"}]},
             ],
             "scale_rules": [{"name": "a", "service": "SERVICE", "secret": "SECRET", "auth": {"key": "SECRET"}}],
             "ingress": {"sign_in": {"secret": "SECRET"}},

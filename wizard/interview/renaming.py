@@ -41,7 +41,8 @@ def follow(answers: _Mapping, kind: str, old: str, new: str, holders: set[str | 
             rename.answer([*references, *_items(workload, "secrets")], "from")
             rename.answer(rules, "service")
         elif kind == "secrets":
-            rename.answer([*references, *rules, *_items(workload.get("ingress"), "sign_in")], "secret")
+            files = _items_of_each(containers, "files")
+            rename.answer([*references, *rules, *files, *_items(workload.get("ingress"), "sign_in")], "secret")
             for auth in _items_of_each(rules, "auth"):
                 auth.update({parameter: rename.value(secret) for parameter, secret in auth.items()})
         elif kind == "volumes":
