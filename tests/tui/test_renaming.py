@@ -6,7 +6,7 @@ from copy import deepcopy
 import pytest
 
 from tests.support.samples import project
-from tests.tui.user import INFRA, NEXT, generated, terraform_in, wizard
+from tests.tui.user import INFRA, NEXT, answers_file, generated, terraform_in, wizard
 from wizard import ANSWERS_FILE
 from wizard.answers.file import read
 from wizard.interview.design import Design
@@ -91,6 +91,42 @@ def test_what_only_looks_alike_stays():
     draft.set(("apps", 0, "name"), "c")
 
     assert draft.reviewed()["apps"][1] == other
+
+
+@pytest.mark.parametrize(
+    ("item", "typed"),
+    [
+        (("services", 0), {"A": {"from": "db2.url"}, "B": {"secret": "key"}, "C": "http://back", "D": "1"}),
+        (("apps", 0, "secrets", 0), {"A": {"from": "db.url"}, "B": {"secret": "key2"}, "C": "http://back", "D": "1"}),
+        (("apps", 1), {"A": {"from": "db.url"}, "B": {"secret": "key"}, "C": "http://back2", "D": "1"}),
+    ],
+)
+async def test_variables_that_were_on_the_screen_follow_a_rename(item, typed):
+    env = {"A": {"from": "db.url"}, "B": {"secret": "key"}, "C": "http://back"}
+    apps = [{"name": "web", "image": "a:1", "secrets": ["key"], "env": env}, {"name": "back", "image": "a:1"}]
+    answers_file({"name": "shop", "services": [{"name": "db", "kind": "postgres"}], "apps": apps})
+
+    async with wizard() as user:
+        await user.go_to("apps", 0, "env")
+        name = (*item, "name")
+        user.app.interview.answer({name: f"{user.app.interview.draft.get(name)}2"})
+        await user.type("\nD=1")
+
+        assert user.app.interview.draft.get(("apps", 0, "env")) == typed
+
+
+@pytest.mark.parametrize(
+    ("field", "given", "entry", "left"), [("env", {"A": "1", "B": "2"}, "A", "B=2"), ("args", ["a", "b"], 0, "b")]
+)
+async def test_an_entry_that_a_fix_removes_leaves_its_field(field, given, entry, left):
+    answers_file(project(app={field: given}))
+
+    async with wizard() as user:
+        await user.go_to("apps", 0, field)
+        with user.app.interview.editing() as draft:
+            draft.change(("apps", 0, field, entry), None)
+
+        assert user.app.focused.text == left
 
 
 def deployed():

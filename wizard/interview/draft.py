@@ -9,7 +9,7 @@ from pydantic import ValidationError
 from wizard.answers.base import Section, clean_key, is_blank
 from wizard.answers.partial import STAGES, adapter_of, spelled_out, value_at
 from wizard.answers.project import Answers
-from wizard.answers.questions import AnswerPath, Asked, applies, questions, section_at
+from wizard.answers.questions import AnswerPath, Asked, applies, questions, section_at, whole_answer
 from wizard.answers.stages import REMOVE
 from wizard.azure.skus import CONSUMPTION
 from wizard.interview import renaming
@@ -27,6 +27,7 @@ class Draft:
     """An answer is shelved when its question stops applying, and comes back when it applies again.
 
     One that was out of place in the file it came from is not shelved, so that it draws its finding.
+    An answer is replaced and never changed in place, since a field compares it with the one that it loaded.
     """
 
     def __init__(self, data: dict[str, Any]) -> None:
@@ -91,6 +92,8 @@ class Draft:
         if section and key in questions(section):
             self.set(path, deepcopy(spelled_out({key: value}, section, as_fields=True).get(key)))
         elif value is None:
+            if (around := whole_answer(path)) != path and (entries := self.get(around)):
+                self._holder(around[:-1])[str(around[-1])] = deepcopy(entries)
             self.remove(path)
         elif isinstance(key, int):
             items = held if isinstance(held, list) else []

@@ -1,7 +1,7 @@
 """Follows a rename through every answer that names the thing."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from wizard.answers.base import clean_key
@@ -31,33 +31,32 @@ def follow(answers: _Mapping, kind: str, old: str, new: str, holders: set[str | 
         if holders is not None and name_of(workload) not in holders:
             continue
         containers = [workload, *_items(workload, "sidecars", "init_containers")]
-        environments = [env for item in containers if isinstance(env := item.get("env"), dict)]
-        references = [value for env in environments for value in env.values() if isinstance(value, dict)]
         rules = list(_items(workload, "scale_rules"))
         if kind == "profiles":
             rename.answer([workload], "profile")
         elif kind == "services":
             rename.answer([workload], "uses")
-            rename.answer([*references, *_items(workload, "secrets")], "from")
+            rename.references(containers, "from")
+            rename.answer(_items(workload, "secrets"), "from")
             rename.answer(rules, "service")
         elif kind == "secrets":
+            rename.references(containers, "secret")
             files = _items_of_each(containers, "files")
-            rename.answer([*references, *rules, *files, *_items(workload.get("ingress"), "sign_in")], "secret")
-            for auth in _items_of_each(rules, "auth"):
-                auth.update({parameter: rename.value(secret) for parameter, secret in auth.items()})
+            rename.answer([*rules, *files, *_items(workload.get("ingress"), "sign_in")], "secret")
+            _replace_values(rules, "auth", rename.value)
         elif kind == "volumes":
             for container in containers[1:]:
                 if isinstance(mounts := container.get("mounts"), dict):
                     container["mounts"] = {rename.value(volume): path for volume, path in mounts.items()}
         else:
             rename.answer([workload], "like")
-            rename.answer(references, "from")
-            for env in environments if kind == "apps" else ():
-                env.update({name: rename.host(text) for name, text in env.items() if isinstance(text, str)})
+            rename.references(containers, "from")
+            if kind == "apps":
+                _replace_values(containers, "env", rename.host)
     if kind == "services":
-        rename.answer(list(_items_of_each(list(_items(answers, "services")), "restore")), "from")
+        rename.answer(_items_of_each(_items(answers, "services"), "restore"), "from")
     elif kind == "jobs":
-        rename.answer(list(_items(answers, "pipeline")), "migration")
+        rename.answer(_items(answers, "pipeline"), "migration")
 
 
 def holders_of(answers: _Mapping, item: AnswerPath, name: str) -> set[str | None] | None:
@@ -85,8 +84,14 @@ def _items(holder: Any, *keys: str) -> Iterator[_Mapping]:
         yield from (item for item in (given if isinstance(given, list) else [given]) if isinstance(item, dict))
 
 
-def _items_of_each(holders: list[_Mapping], key: str) -> Iterator[_Mapping]:
+def _items_of_each(holders: Iterable[_Mapping], key: str) -> Iterator[_Mapping]:
     return (item for holder in holders for item in _items(holder, key))
+
+
+def _replace_values(holders: Iterable[_Mapping], key: str, change: Callable[[Any], Any]) -> None:
+    for holder in holders:
+        if isinstance(pairs := holder.get(key), dict):
+            holder[key] = {name: change(value) for name, value in pairs.items()}
 
 
 class _Rename:
@@ -102,11 +107,21 @@ class _Rename:
         name, dot, part = given.partition(".")
         return f"{self._new}{dot}{part}" if _clean(name) == self._old else given
 
-    def answer(self, holders: list[_Mapping], key: str) -> None:
+    def answer(self, holders: Iterable[_Mapping], key: str) -> None:
         for holder in holders:
-            holder.update({own: self.value(given) for own, given in holder.items() if clean_key(str(own)) == key})
+            holder.update(self._renamed(holder, key))
 
-    def host(self, text: str) -> str:
+    def references(self, containers: Iterable[_Mapping], key: str) -> None:
+        """In variables, like {from: db.url}."""
+        _replace_values(
+            containers, "env", lambda value: value | self._renamed(value, key) if isinstance(value, dict) else value
+        )
+
+    def _renamed(self, holder: _Mapping, key: str) -> _Mapping:
+        return {own: self.value(given) for own, given in holder.items() if clean_key(str(own)) == key}
+
+    def host(self, given: Any) -> Any:
         """Apps in one environment call each other by name, as in http://api."""
-        pattern = rf"(?i)(?<=://){re.escape(self._old)}(?=[:/]|$)"
-        return re.sub(pattern, lambda _: self._new, text) if re.search(pattern, text) else text
+        if not isinstance(given, str) or "://" not in given:
+            return given
+        return re.sub(rf"(?i)(?<=://){re.escape(self._old)}(?=[:/]|$)", lambda _: self._new, given)
