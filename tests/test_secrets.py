@@ -158,6 +158,12 @@ def test_no_error_repeats_a_secret(line, tmp_path):
     assert MARK not in cli("generate", tmp_path / "a.yaml", "--out", tmp_path / "infra", status=2).output
 
 
+def test_a_name_that_looks_like_a_secret_comes_back_too():
+    data = design(env={"AzureAdB2CSignUpSignInPolicyId": "a", "Office365GraphApiV2BaseUrl": "b"})
+
+    assert restored(withheld(data, data), data) == data
+
+
 def test_a_withheld_value_that_the_saved_answers_hold_comes_back():
     data = design(env={"DB_PASS": "Hunter2xq"}, args=["--password", "other"], image=f"a:{'0a' * 20}")
 
