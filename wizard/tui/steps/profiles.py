@@ -64,7 +64,8 @@ class ProfilesStep(FormStep):
     def show(self) -> None:
         if (review := self.interview.review) is not self._asked:
             self._asked = review
-            self.app.run_worker(self._look_for_cheaper(review), group="cheapest", exclusive=True)
+            # Not a coroutine yet, since the next key may cancel it before it starts.
+            self.app.run_worker(partial(self._look_for_cheaper, review), group="cheapest", exclusive=True)
         super().show()
 
     async def _look_for_cheaper(self, review: Review) -> None:
