@@ -28,7 +28,7 @@ def in_the_way(plan: SavedPlan, whole: SavedPlan, client: Client) -> str | None:
             if (path := item["id"].lower()) not in ours and not path.startswith(made_for_ours)
         ]
         if names:
-            shown = names[:_MOST_NAMED] if len(names) <= _MOST_NAMED else [*names[:_MOST_NAMED], "more"]
+            shown = names if len(names) <= _MOST_NAMED else [*names[:_MOST_NAMED], "more"]
             return (
                 f"{values['name']} would go with {listing(shown)}, which this folder did not create. "
                 f"Move or delete that, or keep the group by running `terraform state rm {address}` first."

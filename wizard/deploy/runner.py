@@ -12,24 +12,21 @@ from pathlib import Path
 
 from wizard import deployment as d
 from wizard import hcl
-from wizard.azure import images, management
-from wizard.deploy import builders, context
+from wizard.azure import management
+from wizard.deploy.addresses import ask_address
 from wizard.deploy.changes import Change, Wording
 from wizard.deploy.console import Console, duration
-from wizard.deploy.context import Source
-from wizard.deploy.diagnosis import diagnose
 from wizard.deploy.errors import Declined, Failure, Unusable
 from wizard.deploy.folder import RunFolder, write_whole
 from wizard.deploy.others import in_the_way
+from wizard.deploy.pushing import Builds, login_server
 from wizard.deploy.rollout import Rollout
-from wizard.deploy.rules import ADDRESS_SILENT, PIPELINE_BYPASSED
+from wizard.deploy.rules import PIPELINE_BYPASSED
 from wizard.deploy.terraform import AlreadyThere, Plan, Terraform, find_program
 from wizard.deploy.variables import secrets_of
 from wizard.deployment.findings import Finding, Unchecked, errors, warning
-from wizard.deployment.front_door import OriginLink
 from wizard.deployment.values import NotKnown, answer
 from wizard.explain import MAX_CHARACTERS, match
-from wizard.folder.layout import repository_of
 from wizard.insight.cost import estimate
 from wizard.insight.rates import Rates
 from wizard.output import backing, views, waits
@@ -41,14 +38,14 @@ from wizard.subscription.client import Client
 from wizard.subscription.errors import AzureError
 from wizard.subscription.preflight import preflight
 from wizard.subscription.preflight.facts import RESOURCES_VERSION
-from wizard.subscription.registry import Tasks
-from wizard.subscription.resources import Locator, version_of
+from wizard.subscription.resources import Locator
 from wizard.subscription.target import Target
 from wizard.wording import listing
 
-_URL_SECONDS = 60
 _ROLE_SECONDS = 300
 _PULL_REFUSED = {"identity-pull-failed", "registry-unauthorized", "operation-expired"}
+_BROKEN = ("Failed", "Canceled")
+_MOST_CAUSES = 3
 _CREDENTIALS = ("_SECRET", "_TOKEN", "_PASSWORD", "_CERTIFICATE", "_KEY")
 
 
@@ -105,8 +102,7 @@ class Runner:
 
     def deploy(self) -> None:
         terraform = self._terraform
-        self._sources = self._find_sources()
-        self._builder = builders.choose(self._options.builder) if self._sources else builders.REGISTRY
+        self._builds = Builds(self._release, self._target, self._console, self._options.source, self._options.builder)
         missing = self._missing_secrets()
         self._console.terminal.heading("Preflight")
         self._preflight()
@@ -189,14 +185,6 @@ class Runner:
             raise Declined("Azure would refuse this, so nothing was changed.")
         self._sign_in(report.client)
 
-    def _find_sources(self) -> dict[str, Source]:
-        project = self._target.project.folder
-        usual = [project.resolve().parent, Path()]
-        if self._deployment.pipeline and (root := repository_of(project)):
-            usual = [root]
-        projects = [self._options.source] if self._options.source else usual
-        return {image.repository: context.locate(image.build, projects) for image in self._release.images}
-
     def _missing_secrets(self) -> dict[str, str]:
         try:
             found = secrets_of(self._target.folder)
@@ -222,16 +210,24 @@ class Runner:
             yield
         except (Failure, AzureError, OSError) as raised:
             failure = _as_failure(raised)
-            if failure.details:
-                self._hide_state()
-            self.result.causes += [entry.id for entry in diagnose(failure, self._console, self._width)]
+            self._diagnose(failure)
             self.result.failed_step = self.result.failed_step or title
             raise failure from None
 
-    def _hide_state(self) -> None:
-        # A rollback needs no Terraform.
-        with suppress(Unusable, OSError):
-            self._terraform.hide_state()
+    def _diagnose(self, failure: Failure) -> None:
+        console = self._console
+        if failure.details:
+            # A rollback needs no Terraform.
+            with suppress(Unusable, OSError):
+                self._terraform.hide_state()
+        console.say(str(failure))
+        for detail in failure.details:
+            console.say("\n".join(f"| {line}" for line in detail.split("\n") if line.strip()), foreign=True)
+        fitting = match("\n".join([str(failure), *failure.details])[-MAX_CHARACTERS:]) if failure.details else []
+        # The others are known only by how a person would describe them.
+        for entry in [entry for entry in fitting if entry.codes or entry.messages][:_MOST_CAUSES]:
+            console.say(f"\n{entry.as_text(self._width)}")
+            self.result.causes.append(entry.id)
 
     def _run(self, steps: list[Step], safe_until: Step) -> None:
         rollout = self._rollout
@@ -272,13 +268,7 @@ class Runner:
         self._plan = self._plan_release([f"-var-file={switched_on}"] if self._release.switch else [])
         switched_on.unlink()
         self._show_changes(self._plan)
-        for repository, source in self._sources.items():
-            how = "in the registry" if self._builder == builders.REGISTRY else f"with {self._builder}"
-            self._console.say(f"build {repository} from {source.where}, {how}")
-            if gap := context.gap_in(source, self._target.folder, self._builder):
-                self._console.say(
-                    f"add {listing(gap.lines)} to {os.path.relpath(gap.file)}, to keep the state out of it"
-                )
+        self._builds.announce()
         if self._release.migration:
             self._console.say(f"run the job {self._release.migration.name}")
         self._console.say(f"It costs about {estimate(self._deployment, self._options.rates).headline}.")
@@ -390,74 +380,20 @@ class Runner:
         version, state = self._wording.api_version(address), None
         for _ in self._console.polls(1800, lambda: "Azure is still creating it") if version else ():
             body = self._client.find(resource_id, version) or {}
-            if (state := body.get("properties", {}).get("provisioningState")) in (
-                None,
-                "Succeeded",
-                "Failed",
-                "Canceled",
-            ):
+            state = body.get("properties", {}).get("provisioningState")
+            if state in (None, "Succeeded", *_BROKEN):
                 break
         by_azapi = address.startswith("azapi_") and version
         given = f"{resource_id}?api-version={version}" if by_azapi else resource_id
-        self._terraform.adopt(address, given, broken=state in ("Failed", "Canceled"))
+        self._terraform.adopt(address, given, broken=state in _BROKEN)
 
     def _push(self) -> None:
-        rollout, outputs = self._rollout, self._terraform.outputs()
-        rollout.server = self._registry_server(outputs.get("registry_login_server"))
-        for image in self._release.images:
-            name, source, started = (
-                f"{image.repository}:{rollout.tag}",
-                self._sources[image.repository],
-                time.monotonic(),
-            )
-            self._console.say(f"building {name}")
-            if gap := context.gap_in(source, self._target.folder, self._builder):
-                gap.close()
-            if self._builder == builders.REGISTRY:
-                builders.build_in_registry(Tasks(self._client, self._registry_id()), source, name, self._console)
-            else:
-                builders.build_here(self._builder, source, name, rollout.registry, self._own.scratch, self._console)
-            self._console.say(f"pushed {name} ({duration(time.monotonic() - started)})")
-            rollout.name_build(image, starts_anew=self._release.starts_anew(self._plan.saved))
-        self._need_unbuilt()
+        assert self._release.registry
+        output = self._terraform.outputs().get("registry_login_server")
+        self._rollout.server = login_server(self._release.registry, output, self._client, self._place)
+        starts_anew = self._release.starts_anew(self._plan.saved)
+        self._builds.push(self._rollout, self._client, self._place, self._own.scratch, starts_anew=starts_anew)
         self._set_switch(on=True)
-
-    def _registry_id(self) -> str:
-        assert self._release.registry
-        try:
-            return self._place.id(self._release.registry)
-        except NotKnown as reason:
-            raise Failure(f"The registry cannot be asked to build, as {reason}. Use Docker or Podman.") from None
-
-    def _registry_server(self, output: str | None) -> str:
-        """Before the first apply there is no output, and the registry is one that exists already."""
-        assert self._release.registry
-        if output and not self._release.registry.existing:
-            return output
-        try:
-            body = self._client.get(self._place.id(self._release.registry), version_of(self._release.registry))
-            return str(body["properties"]["loginServer"])
-        except (NotKnown, KeyError):
-            if not output:
-                raise Failure(
-                    "The registry's host is not known: the output registry_login_server is missing."
-                ) from None
-            return output
-
-    def _need_unbuilt(self) -> None:
-        registry, absent = self._rollout.registry, []
-        for name in self._release.unbuilt:
-            image = images.parse(name)
-            try:
-                if not registry.repository(image.path).manifest(image.digest or image.tag or "latest"):
-                    absent.append(name)
-            except AzureError as failure:  # A private registry is closed to us, and open to the apps.
-                self._console.say(f"Not checked: whether the registry has {name}. {failure}")
-        if absent:
-            raise Failure(
-                f"The registry lacks {listing(absent)}, and the answers do not say how to build that. Give each a "
-                f"build.context and generate, or push it to {registry.server}."
-            )
 
     def _set_switch(self, *, on: bool) -> None:
         """So that a plain apply agrees."""
@@ -481,30 +417,6 @@ class Runner:
             own = self._rollout.addresses()
             for app in (item for item in self._deployment.all(d.App) if str(item.name) in own):
                 url = self.result.urls[str(app.name)] = str(outputs.get(f"{app.label}_url") or own[str(app.name)])
-                environment = app.environment
-                if isinstance(environment, d.Environment) and True in (
-                    environment.internal,
-                    environment.expected_internal,
-                ):
-                    self._console.say(f"{app.name} is in an internal environment, so it was not asked from here")
-                else:
-                    self._ask_address(app, url)
-
-    def _ask_address(self, app: d.App, url: str) -> None:
-        """Azure has called the revision healthy, and this computer may be kept out, so silence only warns."""
-        reply = ""
-        for _ in self._console.polls(min(self._options.timeout or _URL_SECONDS, _URL_SECONDS), lambda: f"asking {url}"):
-            try:
-                status = self._client.http.status_of(url)
-            except AzureError as failure:
-                reply = str(failure)
-                continue
-            if status < 500:
-                self._console.say(f"{app.name} answers with {status}")
-                return
-            reply = f"It answers with {status}."
-        message = f"{app.name} is healthy, but {url} does not work from here. {reply}"
-        remedy = f"See its log: az containerapp logs show {views.az_selector(app)}"
-        if self._deployment.first(OriginLink):
-            remedy = f"Approve Front Door's connection, as the README says, unless you have. {remedy}"
-        self._report(warning(app.at, message, remedy)._replace(rule=ADDRESS_SILENT.id))
+                timeout = self._options.timeout
+                if silence := ask_address(app, url, self._deployment, self._client, self._console, timeout):
+                    self._report(silence)
