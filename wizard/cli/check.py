@@ -134,8 +134,8 @@ def _rule_ids(given: tuple[str, ...]) -> set[str]:
     from wizard.rules import RULES, every_rule
 
     names = {name.strip() for listed in given for name in listed.split(",")} - {""}
-    for name in sorted(
-        name for name in names if not (name in RULES and RULES[name].in_check) and name not in every_rule()
-    ):
-        raise Refusal(f"There is no rule {shown(name)}. {did_you_mean(name, every_rule())}Each finding names its rule.")
+    for name in sorted(names):
+        if not (name in RULES and RULES[name].in_check) and name not in every_rule():
+            guess = did_you_mean(name, every_rule())
+            raise Refusal(f"There is no rule {shown(name)}. {guess}Each finding names its rule.")
     return names

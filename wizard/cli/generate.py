@@ -12,7 +12,7 @@ from wizard import ANSWERS_FILE
 from wizard.cli import online, options
 from wizard.cli.printing import Refusal
 from wizard.cli.streams import is_terminal
-from wizard.wording import count, printable
+from wizard.wording import count, did_you_mean, printable
 
 if TYPE_CHECKING:
     from wizard.answers.file import Document
@@ -82,7 +82,6 @@ def _propose(document: Document, out: Path, flags: dict[str, Any]) -> Proposal:
     from wizard.answers.mounted_files import moved
     from wizard.folder import Choice
     from wizard.project.folder import Project
-    from wizard.wording import did_you_mean
 
     overrides = {key: flags[key] for key in ("provider", "provider_version") if flags[key]}
     data = {key: value for key, value in document.data.items() if clean_key(key) not in overrides} | overrides

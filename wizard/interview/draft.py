@@ -14,6 +14,7 @@ from wizard.answers.stages import REMOVE
 from wizard.azure.skus import CONSUMPTION
 from wizard.interview import renaming
 from wizard.interview.notation import REFERENCES
+from wizard.interview.outline import WORKLOADS
 
 # Holds a section's answers while their questions do not apply. No cleaned key has capitals.
 _SHELF = "SHELF"
@@ -181,7 +182,7 @@ class Draft:
         shelf = self._holder(item).setdefault(_SHELF, {})
         shelf[_KNOWN_AS] = old
         # A variable can name a service or a workload alike.
-        shared = ("services", *renaming.WORKLOADS)
+        shared = ("services", *WORKLOADS)
         lists = [(key,) for key in shared] if kind in shared else [item[:-1]]
         others = [(*path, index) for path in lists for index in range(self.count(path)) if (*path, index) != item]
         taken = {self.known_as(other).lower() for other in others}

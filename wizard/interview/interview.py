@@ -16,10 +16,9 @@ from wizard.insight.rates import Rates
 from wizard.interview.design import Design
 from wizard.interview.draft import Draft
 from wizard.interview.draft_file import DraftFile, Kept, digest
-from wizard.interview.outline import nearest_field
+from wizard.interview.outline import WORKLOADS, nearest_field
 from wizard.interview.redaction import restored, withheld
 from wizard.interview.reminders import reminders
-from wizard.interview.renaming import WORKLOADS
 from wizard.presets import NAMES, text_for
 from wizard.project.folder import Project
 from wizard.project.review import Review

@@ -1,10 +1,16 @@
-"""Takes the cheapest profiles into the answers."""
+"""Takes where the workloads run into the answers: the cheapest profiles, or a VNet that exists."""
 
+from typing import Any
+
+from wizard.answers.questions import AnswerPath
+from wizard.azure import regions
 from wizard.azure.skus import CONSUMPTION
 from wizard.deployment import Hosted
 from wizard.deployment.values import gib, need
 from wizard.insight.cheapest import Arrangement, Cheapest
 from wizard.interview.draft import Draft
+from wizard.interview.interview import Interview
+from wizard.plan.network.spoke import answers_of, own_subnets, own_subnets_of
 
 _PROFILES = ("profiles",)
 
@@ -29,3 +35,15 @@ def _round_up(workload: Hosted, pair: tuple[float, float], draft: Draft) -> None
     main, (cpu, memory) = need(workload.containers)[0], workload.size()
     draft.set((*workload.at.path, "cpu"), f"{round(need(main.cpu or 0) + pair[0] - cpu, 6):g}")
     draft.set((*workload.at.path, "memory"), gib(round(need(main.memory or 0) + pair[1] - memory, 6)))
+
+
+def vnet_answers(interview: Interview, vnet: dict[str, Any]) -> dict[AnswerPath, Any] | None:
+    """Subnets that this design made earlier are not counted as taken, or they would move."""
+    deployment = interview.review.deployment
+    found = answers_of(vnet, own_subnets_of(deployment) if deployment else own_subnets(""))
+    if not found:
+        return None
+    answers: dict[AnswerPath, Any] = {("network", "kind"): "existing", ("network", "subnet_id"): None}
+    if isinstance(location := vnet.get("location"), str):
+        answers["location",] = regions.normalise(location)
+    return answers | {("network", key): value for key, value in found.items()}

@@ -1,15 +1,18 @@
-"""Where each field is, in the words that the screens use."""
+"""Where each field is, when it is asked and what it means if empty, in the words that the screens use."""
 
 from collections.abc import Iterator
 
 from wizard.answers.base import Section
+from wizard.answers.gpus import gpu_defaults
 from wizard.answers.partial import STAGES
 from wizard.answers.project import Answers
 from wizard.answers.questions import AnswerPath, asked_at
 from wizard.answers.stages import place_in_file
+from wizard.answers.workloads import Hosted
 from wizard.azure.services import with_arm_type
 from wizard.deployment import Deployment, Resource
 from wizard.deployment.findings import Finding
+from wizard.deployment.values import gib
 from wizard.interview.draft import Draft
 from wizard.interview.interview import Interview
 from wizard.interview.notation import one_line
@@ -71,3 +74,16 @@ def condition(path: AnswerPath) -> str:
         labels = (f'"{choices_of(other)[value]}"' if value is not None else "empty" for value in values)
         needs.append(f"{other.question.label} is {listing(labels, 'or')}")
     return f"{asked.question.label} is asked only when {listing(needs)}."
+
+
+def if_empty(interview: Interview, path: AnswerPath) -> str:
+    """What an empty field stands for, which may follow from other answers."""
+    asked, answers = asked_at(path), interview.review.answers
+    assert asked
+    workloads = getattr(answers, str(path[0])) if answers and len(path) == 3 and isinstance(path[1], int) else []
+    workload = next((item for index, item in enumerate(workloads) if index == path[1]), None)
+    if asked.key == "image" and (like := interview.draft.get((*path[:-1], "like"))):
+        return f"that of {one_line(like)}"
+    if answers and isinstance(workload, Hosted) and (value := gpu_defaults(workload, answers.profiles).get(asked.key)):
+        return f"{gib(value) if asked.key == 'memory' else f'{value:g}'}, on this GPU"
+    return asked.question.hint or ("" if asked.default is None else str(asked.default))

@@ -7,8 +7,8 @@ from typing import Any
 from wizard.answers.base import clean_key
 from wizard.answers.partial import name_of
 from wizard.answers.questions import AnswerPath
+from wizard.interview.outline import WORKLOADS
 
-WORKLOADS = ("apps", "jobs", "container_groups")
 _RENAMED = ("profiles", "services", *WORKLOADS)
 _RENAMED_IN_A_WORKLOAD = ("secrets", "volumes")
 _Mapping = dict[str, Any]

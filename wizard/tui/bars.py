@@ -17,7 +17,7 @@ def title_bar(interview: Interview, place: str) -> Drawing:
     found = [*interview.findings_within([()]), *(finding for finding in review.findings if not finding.at.path)]
     problems = tally([finding for finding in found if finding.severity != "advice"])
     cost = interview.estimate.headline if interview.estimate else "cost unknown"
-    left = Content.assemble(("aca-wizard", look.HEADING), (f"  {printable(place)}", look.MUTED))
+    left = look.title(printable(place))
     stage = f"{look.OVERRIDE} {interview.design.stage or 'shared'}  " if interview.design.stages else ""
     right = Content.assemble(
         look.clickable(Content.assemble(problems), "screen.next_finding"),

@@ -47,8 +47,9 @@ class Dialog(ModalScreen[_Result | None]):
             self.dismiss(None)
 
 
-class Reader(Dialog[None]):
+class Reader(Dialog[_Result]):
     AUTO_FOCUS = "VerticalScroll"
+    KEYS: ClassVar[tuple[tuple[str, str], ...]] = (("escape", "Close"), ("down", "Scroll"))
 
     def __init__(self, heading: str, text: Drawing | Content) -> None:
         super().__init__(heading)
@@ -57,7 +58,7 @@ class Reader(Dialog[None]):
     def compose(self) -> ComposeResult:
         with self.box:
             yield self.scrolling(self._text, 0, can_focus=True)
-            yield KeyBar(("escape", "Close"), ("down", "Scroll"))
+            yield KeyBar(*self.KEYS)
 
 
 class Reply(NamedTuple):

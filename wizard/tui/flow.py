@@ -7,7 +7,6 @@ from functools import partial
 from pathlib import Path
 from typing import ClassVar
 
-from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
@@ -202,7 +201,7 @@ class Flow(Screen[None]):
     def on_review_step_changed(self) -> None:
         self._show_focus()
 
-    def on_screen_resume(self, event: events.ScreenResume) -> None:
+    def on_screen_resume(self) -> None:
         self._show_focus()
 
     async def action_go(self, index: int) -> None:

@@ -46,7 +46,7 @@ def notes_text(found: Sequence[notes.Note], width: int) -> Content:
     groups = {heading: [note for note in found if note.kind == kind] for kind, (_, heading, _) in _KINDS.items()}
     return look.paragraphs(
         *(
-            look.stacked(Content.styled(f"{heading} ({len(group)})", look.HEADING), *map(note_text, group))
+            look.headed(f"{heading} ({len(group)})", *map(note_text, group))
             for heading, group in groups.items()
             if group
         )
@@ -73,18 +73,18 @@ class Import(Screen[None]):
         """Converts the file into answers for the `folder`, which takes a moment."""
         super().__init__()
         self._path, self._folder = path, folder
-        self._kept: set[str] = set()
-        self._managed: set[str] = set()
+        self._choices: dict[str, str] = {}
+        """By database: managed or kept."""
         self._summary, self._notes = Note(id="summary"), Note()
         self._page = VerticalScroll(self._notes, id="notes")
         self.conversion: Conversion | None = None
         self._convert()
 
     def _convert(self) -> None:
+        kept = {name for name, choice in self._choices.items() if choice == "kept"}
+        managed = self._choices.keys() - kept
         try:
-            self.conversion = conversion = convert(
-                [self._path], keep=self._kept, manage=self._managed, answers_folder=self._folder
-            )
+            self.conversion = conversion = convert([self._path], keep=kept, manage=managed, answers_folder=self._folder)
         except UnusableFile as refusal:
             self.conversion = None
             self._summary.show(Content.styled("✗ It cannot be imported, and nothing was written.", f"bold {look.BAD}"))
@@ -97,8 +97,7 @@ class Import(Screen[None]):
             self._notes.show(partial(notes_text, [*verdict.obstacles, *conversion.notes]))
 
     def compose(self) -> ComposeResult:
-        heading = Content.assemble(("aca-wizard", look.HEADING), (f"  from {printable(self._path.name)}", look.MUTED))
-        yield from (Note(heading, id="title"), self._summary)
+        yield from (Note(look.title(f"from {printable(self._path.name)}"), id="title"), self._summary)
         databases = self.conversion.databases if self.conversion else []
         with VerticalScroll(id="databases", can_focus=False):
             for item in databases:
@@ -112,8 +111,7 @@ class Import(Screen[None]):
         yield KeyBar(*onward, ("escape", "Back"), *choose, ("pagedown", "Read on"), ("ctrl+q", "Quit"))
 
     def _chosen(self, name: str, choice: str) -> None:
-        self._kept = self._kept | {name} if choice == "kept" else self._kept - {name}
-        self._managed = self._managed - {name} if choice == "kept" else self._managed | {name}
+        self._choices[name] = choice
         self._convert()
 
     def action_accept(self) -> None:

@@ -21,13 +21,13 @@ from wizard.learning.attempt import Attempt, Verdict
 from wizard.learning.glossary import terms_in
 from wizard.project.review import Review
 from wizard.tui import look
-from wizard.tui.dialogs import Ask, Dialog, Reply
+from wizard.tui.dialogs import Ask, Reader, Reply
 from wizard.tui.findings import described
 from wizard.tui.flow import Flow
 from wizard.tui.steps import STEPS, step_of
 from wizard.tui.steps.review import ReviewStep
 from wizard.tui.widgets.keybar import KeyBar
-from wizard.tui.widgets.note import Drawing, Note
+from wizard.tui.widgets.note import Note
 from wizard.tui.widgets.table import Table
 from wizard.tui.words import WithWords
 
@@ -77,8 +77,7 @@ class Lessons(Screen[None]):
         ]
         order = [*range(start, len(rows)), *range(start)]
         self._table.fill(("", "", "Lesson", "Topic"), [*rows], next((index for index in order if not done[index]), 0))
-        count = f"  Lessons: {sum(done)} of {len(done)} passed"
-        self._title.show(Content.assemble(("aca-wizard", look.HEADING), (count, look.MUTED)))
+        self._title.show(look.title(f"Lessons: {sum(done)} of {len(done)} passed"))
 
     async def action_start(self) -> None:
         await self.open(self._lessons[self._table.cursor])
@@ -121,18 +120,9 @@ def _prediction_text(lesson: course.Lesson, guess: str, options: dict[str, bool]
     )
 
 
-class _Passed(Dialog[bool]):
-    AUTO_FOCUS = "VerticalScroll"
+class _Passed(Reader[bool]):
+    KEYS = (("ctrl+n", "More lessons"), ("down", "Scroll"), ("escape", "Stay, and try another way"))
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+n,enter", "dismiss(True)", priority=True)]
-
-    def __init__(self, text: Drawing) -> None:
-        super().__init__("Passed")
-        self._text = text
-
-    def compose(self) -> ComposeResult:
-        with self.box:
-            yield self.scrolling(self._text, 0, can_focus=True)
-            yield KeyBar(("ctrl+n", "More lessons"), ("down", "Scroll"), ("escape", "Stay, and try another way"))
 
 
 class LessonFlow(Flow):
@@ -199,7 +189,7 @@ class LessonFlow(Flow):
             if leave:
                 self.dismiss(None)
 
-        await self.app.push_screen(_Passed(partial(_passed, self._attempt, review)), decided)
+        await self.app.push_screen(_Passed("Passed", partial(_passed, self._attempt, review)), decided)
 
 
 def _not_yet(verdict: Verdict, width: int) -> Content:
@@ -220,8 +210,8 @@ def _passed(attempt: Attempt, review: Review, width: int) -> Content:
         diffs.append(Content.styled(f"Also {', '.join(name for name, _ in files[_MOST_FILES:])}", look.MUTED))
     return look.paragraphs(
         Content.assemble(("✓ ", look.GOOD), lesson.moral),
-        look.stacked(Content.styled("As it was", look.HEADING), *failure),
-        look.stacked(Content.styled("The Terraform that you changed", look.HEADING), *diffs),
+        look.headed("As it was", *failure),
+        look.headed("The Terraform that you changed", *diffs),
     )
 
 

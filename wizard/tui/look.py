@@ -30,6 +30,10 @@ def key_hint(key: str, label: str, action: str | None = None) -> Content:
     return clickable(Content.assemble((shown, KEY), f" {label}"), action or f"app.simulate_key('{key}')")
 
 
+def title(subject: str) -> Content:
+    return Content.assemble(("aca-wizard", HEADING), (f"  {subject}", MUTED))
+
+
 def spread(left: Content, right: Content, width: int) -> Content:
     """On one line, with the left part shortened if need be."""
     room = max(width - right.cell_length - 1, 1)
@@ -45,6 +49,10 @@ def hanging(lead: Content | str, text: Content | str, width: int) -> Content:
 
 def stacked(*lines: Content | str | None) -> Content:
     return Content("\n").join(line for line in lines if line is not None)
+
+
+def headed(heading: str, *lines: Content | str | None) -> Content:
+    return stacked(Content.styled(heading, HEADING), *lines)
 
 
 def paragraphs(*blocks: Content | None) -> Content:
@@ -81,4 +89,4 @@ def columns(rows: list[tuple[Cell, ...]], width: int, window: slice = slice(None
 def facts(heading: str, width: int, *pairs: tuple[str, str]) -> Content:
     indent = max(len(name) for name, _ in pairs) + 2
     lines = (hanging(Content.styled(name.ljust(indent), MUTED), text, width) for name, text in pairs)
-    return stacked(Content.styled(heading, HEADING), *lines)
+    return headed(heading, *lines)

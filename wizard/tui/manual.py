@@ -59,11 +59,11 @@ def help_dialog(part: Part | None, rules: Container[str]) -> WithWords:
         figures = [*([Content(printable(numbers))] if numbers else []), *table]
         keys = (look.hanging(Content.styled(f"{key:<11}", look.KEY), action, width) for key, action in KEYS)
         return look.paragraphs(
-            look.stacked(Content.styled(title, look.HEADING), text) if title else None,
-            *(look.stacked(Content.styled(f"Rule {rule.id}", look.HEADING), rule_text(rule)) for rule in found),
-            look.stacked(Content.styled("In this design", look.HEADING), *figures) if figures else None,
+            look.headed(title, text) if title else None,
+            *(look.headed(f"Rule {rule.id}", rule_text(rule)) for rule in found),
+            look.headed("In this design", *figures) if figures else None,
             *(Content.assemble((f"{term.name}: ", "bold"), term.what) for term in words[:1]),
-            look.stacked(Content.styled("Keys", look.HEADING), *keys),
+            look.headed("Keys", *keys),
         )
 
     return WithWords("Help", draw, words)

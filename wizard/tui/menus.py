@@ -15,6 +15,7 @@ from wizard.tui import look
 from wizard.tui.dialogs import Offer
 from wizard.tui.widgets.controls import Menu
 
+NOT_LISTED = "as typed: not in the wizard's list"
 _REGION_HEADINGS = ("Region", "Zones", "Beyond Consumption, D and E")
 
 
@@ -47,11 +48,7 @@ def _region_offers() -> list[Offer]:
 def region_menu(draft: Draft, path: AnswerPath) -> Menu:
     region = draft.meaning(path) or one_line(draft.get(path))
     detail = "has zones" if region in regions.WITH_ZONES else "no zones" if region in regions.ALL else ""
-
-    def unlisted(typed: str) -> Offer:
-        return Offer(typed, (one_line(typed), "?", ("as typed: not in the wizard's list", look.CAUTION)))
-
-    return Menu(_REGION_HEADINGS, _region_offers(), region, summary(region, detail), unlisted)
+    return Menu(_REGION_HEADINGS, _region_offers(), region, summary(region, detail), NOT_LISTED)
 
 
 def _sku_size(sku: Sku) -> str:
@@ -94,10 +91,7 @@ def profile_menu(draft: Draft, path: AnswerPath) -> Menu:
     current = next((name for name in skus if name.lower() == typed.lower()), typed)
     sku = skus.get(current)
     detail = "" if not sku else "billed by the second" if sku.name == CONSUMPTION else f"{sku.name}, {_sku_size(sku)}"
-
-    def unlisted(name: str) -> Offer:
-        return Offer(name, (one_line(name), "?", ("as typed: of an existing environment", look.CAUTION)))
-
+    unlisted = "as typed: of an existing environment"
     return Menu(("Profile", "Type", "Size"), offers, current, summary(current, detail), unlisted)
 
 

@@ -34,10 +34,8 @@ def packing(profile: Profile, workloads: list[Hosted], first: Hosted | None = No
 
     def draw(width: int) -> Content:
         name_width = min(max(len(load.name) for load in loads), 12)
-        return look.stacked(
-            Content.styled(
-                f"On one {sku.name} node: {sku.cpu} vCPU, {sku.memory} GiB, less Azure's share", look.HEADING
-            ),
+        return look.headed(
+            f"On one {sku.name} node: {sku.cpu} vCPU, {sku.memory} GiB, less Azure's share",
             *(
                 look.hanging(
                     Content(load.name).truncate(name_width, ellipsis=True, pad=True) + " ", _node(load, sku), width

@@ -45,7 +45,7 @@ def _subscription(interview: Interview, review: Review) -> str | None:
 
 
 class Preflight:
-    """What Azure said of one review. It holds until an answer changes."""
+    """Azure's verdict on one review. It holds until an answer changes."""
 
     def __init__(self, interview: Interview, review: Review) -> None:
         self._interview, self._review, self._edition = interview, review, interview.edition

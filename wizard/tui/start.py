@@ -32,11 +32,10 @@ def _option(name: str, title: str, summary: str) -> Option:
 class Start(Screen[None]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+n,enter", "begin", priority=True)]
 
-    def __init__(self, folder: Path, kept: Kept | None, reopening: bool, importable: Path | None = None) -> None:
+    def __init__(self, folder: Path, kept: Kept | None, reopening: bool, importable: Path | None) -> None:
         super().__init__()
         self._importable = importable
         self._where = f"{printable(str(folder))}/"
-        self._reopening = reopening
         self._options = OptionList()
         self._question = Note(id="question")
         self.offer(kept, reopening)
@@ -65,10 +64,7 @@ class Start(Screen[None]):
         self._question.show(Content(question))
 
     def compose(self) -> ComposeResult:
-        yield Note(
-            Content.assemble(("aca-wizard", look.HEADING), ("  Terraform for Azure Container Apps", look.MUTED)),
-            id="title",
-        )
+        yield Note(look.title("Terraform for Azure Container Apps"), id="title")
         yield Vertical(Note(Content(_LOGO), id="logo"), self._question, self._options)
         yield KeyBar(("ctrl+n", "Start"), ("down", "Choose"), ("ctrl+t", "Light or dark"), ("ctrl+q", "Quit"))
 

@@ -42,15 +42,11 @@ def verdict(folder: Path, proposal: Proposal | None, trouble: str, progress: str
     elif proposal is None:
         text, style = "Checking…", look.MUTED
     elif proposal.blocked:
-        text, style = (
-            f"✗ {count(len(errors(proposal.findings)), 'error')} to mend before anything is written.",
-            look.BAD,
-        )
+        wrong = count(len(errors(proposal.findings)), "error")
+        text, style = f"✗ {wrong} to mend before anything is written.", look.BAD
     elif proposal.conflicts:
-        text, style = (
-            f"! {count(len(proposal.conflicts), 'file')} in conflict: keep or take, under Files.",
-            look.CAUTION,
-        )
+        files = count(len(proposal.conflicts), "file")
+        text, style = f"! {files} in conflict: keep or take, under Files.", look.CAUTION
     elif asked and asked.is_running:
         text, style = "Asking Azure…", look.INFO
     elif asked and (refused := errors(asked.findings)):
@@ -125,9 +121,7 @@ def details(interview: Interview, proposal: Proposal | None, asked: Preflight | 
     unchecked = [*(asked.unchecked if asked else ()), *review.unchecked]
     reasons = dict.fromkeys(f"{item.subject}: {item.reason}" for item in unchecked)
     blocks["Could not be checked"] = [look.hanging("– ", printable(reason), width) for reason in reasons]
-    return Content("\n\n").join(
-        look.stacked(Content.styled(heading, look.HEADING), *lines) for heading, lines in blocks.items() if lines
-    )
+    return look.paragraphs(*(look.headed(heading, *lines) for heading, lines in blocks.items() if lines))
 
 
 def costs(interview: Interview, width: int) -> Content:

@@ -9,21 +9,19 @@ from textual.content import Content
 
 from wizard.learning.glossary import Term
 from wizard.tui import look
-from wizard.tui.dialogs import Dialog
+from wizard.tui.dialogs import Reader
 from wizard.tui.widgets.keybar import KeyBar
 from wizard.tui.widgets.note import Drawing, Note
 
 _DIGITS = "123456789"
 
 
-class WithWords(Dialog[None]):
+class WithWords(Reader[None]):
     """A text, and below it the words that it uses. A digit or a click opens one."""
 
-    AUTO_FOCUS = "VerticalScroll"
-
     def __init__(self, heading: str, text: Drawing | Content, words: Sequence[Term]) -> None:
-        super().__init__(heading)
-        self._text, self._words = text, dict(zip(_DIGITS, words, strict=False))
+        super().__init__(heading, text)
+        self._words = dict(zip(_DIGITS, words, strict=False))
 
     def compose(self) -> ComposeResult:
         # The box is at most 80 cells wide inside, and no wider than the screen.
@@ -32,7 +30,7 @@ class WithWords(Dialog[None]):
             yield self.scrolling(self._text, rows, can_focus=True)
             yield Note(self._links if self._words else None, id="words")
             digits = [(f"1-{len(self._words)}".removesuffix("-1"), "Explain a word")] if self._words else []
-            yield KeyBar(("escape", "Close"), ("down", "Scroll"), *digits)
+            yield KeyBar(*self.KEYS, *digits)
 
     def _links(self, width: int) -> Content:
         lines = [Content()]

@@ -16,8 +16,9 @@ from wizard.interview.fixes import Fix
 from wizard.interview.interview import Interview
 from wizard.interview.outline import entries
 from wizard.tui.widgets.field import Field
-from wizard.tui.widgets.form import Form, Items
+from wizard.tui.widgets.form import Form, Items, parts_for
 from wizard.tui.widgets.note import Drawing, Note
+from wizard.tui.widgets.part import Part
 
 
 def asked_on(step: str) -> tuple[str, ...]:
@@ -87,7 +88,11 @@ class FormStep(Step, VerticalScroll, can_focus=False):
         yield from (Note(Content(self.LEAD), classes="lead"), self.form, self._consequences)
 
     def make_form(self) -> Form:
-        return Form.of(self.interview, Answers, entries(Answers, self.KEYS))
+        return Form(*self.parts_without())
+
+    def parts_without(self, *keys: str) -> list[Part]:
+        """For its questions, but for those that it shows in a way of its own."""
+        return parts_for(self.interview, Answers, entries(Answers, (key for key in self.KEYS if key not in keys)))
 
     @classmethod
     def asks(cls, path: AnswerPath) -> bool:

@@ -1,7 +1,6 @@
 """Who can reach each app, and what Azure needs for that."""
 
 from wizard.answers.base import Section
-from wizard.answers.project import Answers
 from wizard.answers.questions import AnswerPath
 from wizard.deployment import App, Deployment
 from wizard.deployment.findings import Finding
@@ -55,9 +54,8 @@ class IngressStep(FormStep):
         return super().asks(path) or (path[0] == "apps" and path[2:3] == ("ingress",))
 
     def make_form(self) -> Form:
-        shared = Form.parts_for(self.interview, Answers, entries(Answers, self.KEYS))
         self._request = RequestView(self.interview)
-        return Form(AppList(self.interview, "Apps", ("apps",)), *shared, self._request)
+        return Form(AppList(self.interview, "Apps", ("apps",)), *self.parts_without(), self._request)
 
     def _app(self, deployment: Deployment) -> App | None:
         return next((app for app in deployment.all(App) if app.at.path == self.current_item), None)

@@ -9,7 +9,7 @@ from textual.content import Content
 from wizard.azure.addresses import REPLICAS_PER_ADDRESS
 from wizard.deployment import Deployment, Environment, Network, Subnet, sizing
 from wizard.deployment.values import known, need, seen
-from wizard.interview.spoke import vnet_answers
+from wizard.interview.placement import vnet_answers
 from wizard.tui import look
 from wizard.tui.steps.base import FormStep, asked_on
 from wizard.tui.widgets.note import Drawing
@@ -77,7 +77,7 @@ def capacity_bar(demand: sizing.Demand, subnet: IPv4Network | None, width: int) 
     arithmetic = f"{demand.arithmetic()} = {demand.total:,}"
     sizes = f"a /{demand.minimum_prefix} at least; a /{demand.recommended_prefix} leaves room to grow."
     if subnet is None:
-        return look.stacked(Content.styled("Addresses needed", look.HEADING), arithmetic, f"That takes {sizes}")
+        return look.headed("Addresses needed", arithmetic, f"That takes {sizes}")
     size, spare = subnet.num_addresses, subnet.num_addresses - demand.total
     parts = {"reserved": demand.reserved, "running": demand.running, "rollout": demand.rollout}
     shades = dict(zip(parts, (_SHADES[2], _SHADES[0], _SHADES[1]), strict=True))
@@ -112,7 +112,7 @@ def address_map(space: IPv4Network, subnets: dict[str, IPv4Network], width: int)
     cells, legend = [_FREE] * width, []
     inside = {label: cidr for label, cidr in subnets.items() if cidr.subnet_of(space)}
     taken_to = 0
-    shades = cycle(_SHADES[:3])
+    shades = cycle(_SHADES)
     for label, cidr in sorted(subnets.items(), key=lambda pair: pair[1]):
         shade = next(shades) if label in _PURPOSES else _TAKEN
         if label in inside:

@@ -7,7 +7,6 @@ from functools import partial
 from textual.content import Content
 
 from wizard.answers import platform
-from wizard.answers.project import Answers
 from wizard.answers.questions import AnswerPath
 from wizard.azure.skus import CONSUMPTION, SKUS
 from wizard.deployment import Deployment, Hosted, Profile
@@ -52,10 +51,7 @@ class ProfilesStep(FormStep):
         self._answered: Review | None = None
 
     def make_form(self) -> Form:
-        rest = Form.parts_for(
-            self.interview, Answers, entries(Answers, (key for key in self.KEYS if key != "profiles"))
-        )
-        return Form(ProfileList(self.interview, "Workload profiles", ("profiles",)), *rest)
+        return Form(ProfileList(self.interview, "Workload profiles", ("profiles",)), *self.parts_without("profiles"))
 
     @property
     def is_busy(self) -> bool:
@@ -65,7 +61,8 @@ class ProfilesStep(FormStep):
         if (review := self.interview.review) is not self._asked:
             self._asked = review
             # Not a coroutine yet, since the next key may cancel it before it starts.
-            self.app.run_worker(partial(self._look_for_cheaper, review), group="cheapest", exclusive=True)
+            search = partial(self._look_for_cheaper, review)
+            self.app.run_worker(search, group="cheapest", exclusive=True)  # type: ignore[arg-type]
         super().show()
 
     async def _look_for_cheaper(self, review: Review) -> None:
@@ -140,8 +137,8 @@ def _comparison(choices: list[Option], workloads: list[Hosted], current: str, wi
     if not fits_consumption:
         on_gpus = SKUS[choices[0].sku].gpu
         note = "Each replica takes a whole GPU." if on_gpus else "A replica is too large for Consumption."
-    return look.stacked(
-        Content.styled(f"What {names} would cost, from idle to the maximum", look.HEADING),
+    return look.headed(
+        f"What {names} would cost, from idle to the maximum",
         *look.columns(rows, width),
         Content.styled(note, look.MUTED),
     )

@@ -3,7 +3,6 @@
 from wizard.answers.partial import STAGES
 from wizard.answers.project import Answers
 from wizard.answers.questions import AnswerPath
-from wizard.interview.outline import entries
 from wizard.tui.steps.base import FormStep, asked_on
 from wizard.tui.widgets.form import Fold, Form
 from wizard.tui.widgets.stage_list import StageList
@@ -33,5 +32,4 @@ class ProjectStep(FormStep):
     KEYS = (*asked_on(NAME), STAGES)
 
     def make_form(self) -> Form:
-        parts = Form.parts_for(self.interview, Answers, entries(Answers, asked_on(self.NAME)))
-        return Form(*parts, StagesFold(self.interview, Answers, "Stages", []))
+        return Form(*self.parts_without(STAGES), StagesFold(self.interview, Answers, "Stages", []))

@@ -31,7 +31,7 @@ class RegistryStep(FormStep):
 
         def drawing(width: int) -> Content:
             return look.paragraphs(
-                look.stacked(Content.styled("One pull", look.HEADING), chain(hops, width)) if hops else None,
+                look.headed("One pull", chain(hops, width)) if hops else None,
                 look.facts("Secrets", width, *roles) if roles else None,
             )
 

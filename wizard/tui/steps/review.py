@@ -64,12 +64,8 @@ class ReviewStep(Step):
         self._preflight: Preflight | None = None
         self._then_deploy = False
         self._page = 0
-        self._tabs, self._verdict, self._details, self._cost = (
-            Note(id="tabs"),
-            Note(id="verdict"),
-            Note(),
-            Note(id="bill"),
-        )
+        self._tabs, self._verdict = Note(id="tabs"), Note(id="verdict")
+        self._details, self._cost = Note(), Note(id="bill")
         self.findings = FindingList(interview)
         self.files = Files(self._choose)
         self._pages: tuple[Widget, ...] = (
@@ -164,13 +160,8 @@ class ReviewStep(Step):
     def keys(self) -> list[tuple[str, str]]:
         validate = ("f5", "Stop" if self._cancel else "Validate")
         stage = [("f6", "Stage")] if self.interview.design.stages else []
-        return [
-            ("ctrl+n", "Write"),
-            ("escape", "Back"),
-            validate,
-            *stage,
-            *(self.files.keys() if self._page == 1 else []),
-        ]
+        of_files = self.files.keys() if self._page == 1 else []
+        return [("ctrl+n", "Write"), ("escape", "Back"), validate, *stage, *of_files]
 
     def turn_to(self, page: int) -> None:
         self._page = page % len(_PAGES)

@@ -3,7 +3,6 @@
 from typing import Any
 
 from wizard.answers.base import Section
-from wizard.answers.project import Answers
 from wizard.answers.questions import AnswerPath, questions
 from wizard.azure import images
 from wizard.deployment import Deployment, Hosted
@@ -98,10 +97,8 @@ class WorkloadsStep(FormStep):
         return super().asks(path) and not IngressStep.asks(path)
 
     def make_form(self) -> Form:
-        shared = Form.parts_for(
-            self.interview, Answers, entries(Answers, (key for key in self.KEYS if key not in WORKLOADS))
-        )
-        return Form(WorkloadList(self.interview, "Workloads", *((key,) for key in WORKLOADS)), *shared)
+        workloads = WorkloadList(self.interview, "Workloads", *((key,) for key in WORKLOADS))
+        return Form(workloads, *self.parts_without(*WORKLOADS))
 
     def draw(self, deployment: Deployment) -> Drawing | None:
         hosted = deployment.all(Hosted)

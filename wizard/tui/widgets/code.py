@@ -83,14 +83,12 @@ class CodeView(ScrollView, can_focus=True):
         if width != self.virtual_size.width and self._wanted_line is None:
             self._wanted_line = min(self.marks, default=None)
         lines = (_fitted(line, width - _GUTTER) for line in self.text.removesuffix("\n").split("\n"))
-        before, self._rows = (
-            self._rows,
-            [
-                _Row(line, number, *row, number in self.marks)
-                for number, line in enumerate(lines)
-                for row in _wrapped(line, width - _GUTTER)
-            ],
-        )
+        before = self._rows
+        self._rows = [
+            _Row(line, number, *row, number in self.marks)
+            for number, line in enumerate(lines)
+            for row in _wrapped(line, width - _GUTTER)
+        ]
         self.virtual_size = Size(width, len(self._rows))
         for index, (old, new) in enumerate(zip_longest(before, self._rows)):
             if old != new:

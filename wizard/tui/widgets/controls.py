@@ -11,6 +11,7 @@ from textual.content import Content
 from textual.strip import Strip
 from textual.widgets import Input, TextArea
 
+from wizard.interview.notation import one_line
 from wizard.tui import look
 from wizard.tui.dialogs import Offer, Pick
 from wizard.tui.widgets.note import Note
@@ -167,15 +168,16 @@ class Menu(NamedTuple):
     offers: Sequence[Offer]
     current: str
     summary: Content
-    unlisted: Callable[[str], Offer] | None = None
-    """Makes an offer of text that is not in the table."""
+    unlisted: str = ""
+    """If text that is not in the table is taken too, the remark beside it."""
 
     def find(self, typed: str) -> list[Offer]:
         sought = typed.lower().replace(" ", "")
         found = [offer for offer in self.offers if sought in offer.value.lower()]
         found.sort(key=lambda offer: (offer.value.lower() != sought, not offer.value.lower().startswith(sought)))
         if self.unlisted and sought and not (found and found[0].value.lower() == sought):
-            found.append(self.unlisted(typed.strip()))
+            unknown = ["?"] * (len(self.headings) - 2)
+            found.append(Offer(typed.strip(), (one_line(typed.strip()), *unknown, (self.unlisted, look.CAUTION))))
         return found
 
 

@@ -15,12 +15,12 @@ from wizard.answers.services import Service
 from wizard.answers.types import Split
 from wizard.answers.workloads import Hosted
 from wizard.interview import notation
-from wizard.interview.defaults import if_empty
 from wizard.interview.draft import Draft
 from wizard.interview.fixes import has_nodes
 from wizard.interview.interview import Interview
 from wizard.interview.notation import spelled
 from wizard.interview.outline import Entry, choices_of
+from wizard.interview.places import if_empty
 from wizard.tui import look, menus
 from wizard.tui.widgets.controls import Choices, Line, Lines, Menu, Picker
 from wizard.tui.widgets.note import Note

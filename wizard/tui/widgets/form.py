@@ -12,10 +12,10 @@ from textual.widget import AwaitMount, Widget
 from wizard.answers.base import Section
 from wizard.answers.questions import AnswerPath, asked_at, is_within, section_at
 from wizard.deployment.findings import Finding
-from wizard.interview.defaults import if_empty
 from wizard.interview.interview import Interview
 from wizard.interview.notation import one_line
 from wizard.interview.outline import Entry, choices_of, entries
+from wizard.interview.places import if_empty
 from wizard.tui import look
 from wizard.tui.dialogs import Ask, Reply
 from wizard.tui.findings import tally
@@ -30,31 +30,25 @@ from wizard.tui.widgets.table import Row
 from wizard.wording import listing
 
 
+def parts_for(interview: Interview, section: type[Section], asked: Iterable[Entry]) -> list[Part]:
+    """The fields in the given order, and then the folds."""
+    parts: list[Part] = []
+    folds: dict[str, list[Entry]] = {}
+    for entry in asked:
+        if entry.fold:
+            folds.setdefault(entry.fold, []).append(entry._replace(fold=None))
+        elif entry.asked.shape == "sections":
+            parts.append(Items(interview, entry.asked.question.label, entry.path))
+        else:
+            special = (maker(interview, section, entry) for maker in (naming_parts, scale_rule_parts, sourced_parts))
+            parts += [part for made in special for part in made] or [field_for(interview, section, entry)]
+    return [*parts, *(Fold(interview, section, title, inside) for title, inside in folds.items())]
+
+
 class Form(Widget):
     def __init__(self, *parts: Part) -> None:
         super().__init__(*parts)
         self.parts = parts
-
-    @classmethod
-    def of(cls, interview: Interview, section: type[Section], asked: Iterable[Entry]) -> "Form":
-        return cls(*cls.parts_for(interview, section, asked))
-
-    @staticmethod
-    def parts_for(interview: Interview, section: type[Section], asked: Iterable[Entry]) -> list[Part]:
-        """The fields in the given order, and then the folds."""
-        parts: list[Part] = []
-        folds: dict[str, list[Entry]] = {}
-        for entry in asked:
-            if entry.fold:
-                folds.setdefault(entry.fold, []).append(entry._replace(fold=None))
-            elif entry.asked.shape == "sections":
-                parts.append(Items(interview, entry.asked.question.label, entry.path))
-            else:
-                special = (
-                    maker(interview, section, entry) for maker in (naming_parts, scale_rule_parts, sourced_parts)
-                )
-                parts += [part for made in special for part in made] or [field_for(interview, section, entry)]
-        return [*parts, *(Fold(interview, section, title, inside) for title, inside in folds.items())]
 
     def show(self, section: AnswerPath) -> None:
         for part in self.parts:
@@ -125,7 +119,7 @@ class Fold(Part):
         return f"{answered} set" if answered else ""
 
     def make_form(self) -> Form:
-        return Form.of(self.interview, self._section, self._inside)
+        return Form(*parts_for(self.interview, self._section, self._inside))
 
     def _is_answered(self, path: AnswerPath, entry: Entry) -> bool:
         draft = self.interview.draft
@@ -240,7 +234,7 @@ class Items(Part):
             if fresh:
                 section = section_at(item)
                 assert section
-                self._forms[kind] = Form.of(self.interview, section, self.entries_of(section))
+                self._forms[kind] = Form(*parts_for(self.interview, section, self.entries_of(section)))
             self._forms[kind].show(item)
             if fresh and self._composed:
                 self._mounting = self.mount(self._forms[kind])

@@ -47,12 +47,8 @@ def _menu(draft: Draft, path: AnswerPath) -> Menu:
     assert asked
     unset = asked.question.hint or "none"
     offers = [Offer(name, (name, (what, look.MUTED))) for name, what in _candidates(draft, path).items()]
-
-    def unlisted(typed: str) -> Offer:
-        return Offer(typed, (one_line(typed), ("as typed", look.CAUTION)))
-
     summary = Content(current) if current else Content.styled(unset, look.MUTED)
-    return Menu(("", ""), [Offer("", ((unset, look.MUTED), "")), *offers], current, summary, unlisted)
+    return Menu(("", ""), [Offer("", ((unset, look.MUTED), "")), *offers], current, summary, "as typed")
 
 
 class NameField(PickedField):

@@ -16,7 +16,7 @@ from wizard.interview.interview import Interview
 from wizard.interview.outline import Entry
 from wizard.tui import look
 from wizard.tui.dialogs import Offer
-from wizard.tui.menus import summary
+from wizard.tui.menus import NOT_LISTED, summary
 from wizard.tui.widgets.controls import Line, Menu
 from wizard.tui.widgets.field import ChoiceField, Field, LinesField, PickedField, options_of
 from wizard.tui.widgets.part import Part
@@ -44,12 +44,8 @@ def scaler_menu(draft: Draft, path: AnswerPath) -> Menu:
     names = [name for name in (*SCALERS, *sorted(scalers.NAMES - SCALERS.keys())) if _suits(name, path)]
     titles = {name: scaler.title for name, scaler in SCALERS.items()}
     current = draft.meaning(path) or notation.one_line(draft.get(path))
-
-    def unlisted(typed: str) -> Offer:
-        return Offer(typed, (notation.one_line(typed), ("as typed: not in the wizard's list", look.CAUTION)))
-
     offers = [Offer(name, (name, titles.get(name, ""))) for name in names]
-    return Menu(("Scaler", "Scales on"), offers, current, summary(current, titles.get(current, "")), unlisted)
+    return Menu(("Scaler", "Scales on"), offers, current, summary(current, titles.get(current, "")), NOT_LISTED)
 
 
 class KindField(ChoiceField):

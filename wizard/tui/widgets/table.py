@@ -27,8 +27,8 @@ class Table(Note, can_focus=True):
         Binding("enter", "choose", show=False),
     ]
 
-    def __init__(self, most_rows: int, *, id: str | None = None) -> None:
-        super().__init__(id=id)
+    def __init__(self, most_rows: int) -> None:
+        super().__init__()
         self.most_rows = most_rows
         self.headings: Row = ()
         self.rows: list[Row] = []
