@@ -60,6 +60,13 @@ def test_a_containerfile_counts_as_the_dockerfile(tmp_path):
     assert "**/*.tfstate*" in found and "infra" not in found
 
 
+def test_the_file_that_podman_prefers_gets_the_lines_too(tmp_path):
+    root = generated(tmp_path, DOCKERFILE | {".containerignore": "node_modules\n"})
+
+    assert lines(root / ".containerignore")[0] == "node_modules"
+    assert all("**/*.tfstate*" in lines(root / name) for name in (".containerignore", ".dockerignore"))
+
+
 def test_a_project_with_nothing_to_leak_gets_no_file_outside_the_folder(tmp_path):
     root = generated(tmp_path, {"main.py": ""})
 

@@ -20,7 +20,7 @@ WORKFLOWS = ".github/workflows"
 # The only names that lead out of the folder: a workflow of the repository around it, and that workflow's folders.
 _IN_REPOSITORY = re.compile(r"((?:\.\./)+)\.github(/workflows(/\w[\w.-]*\.ya?ml)?)?", re.ASCII)
 # And the user's ignore files around the folder, to which lines are only ever added.
-_IGNORE_FILE = re.compile(r"((?:\.\./)+)(.*\.(?:docker|git)ignore)")
+_IGNORE_FILE = re.compile(r"((?:\.\./)+)(.*\.(?:docker|container|git)ignore)")
 _NOT_SEARCHED = frozenset({"node_modules", "__pycache__", "site-packages", "vendor"})
 _DEEPEST_SEARCHED = 6
 

@@ -24,7 +24,7 @@ def ignore_lines(reviews: Mapping[str, Review], folder: Path) -> dict[str, list[
     root = repository_of(folder)
     deployments = [review.deployment for review in reviews.values() if review.deployment]
     builds = dict.fromkeys(pair for item in deployments for pair in _builds(item, folder, root))
-    files = dict(_for_docker(context, dockerfile, folder) for context, dockerfile in builds)
+    files = dict(_for_builder(builder, *build, folder) for build in builds for builder in ("docker", "podman"))
     project = root or folder.parent
     places = (project, folder.parent, *(context for context, _ in builds))
     if folder != root and (any((place / ".env").is_file() for place in places) or (root and builds)):
@@ -49,8 +49,8 @@ def _builds(deployment: Deployment, folder: Path, root: Path | None) -> Iterator
                 yield context, dockerfile
 
 
-def _for_docker(context: Path, dockerfile: Path, folder: Path) -> tuple[Path, list[str]]:
-    path = ignore_file(context, dockerfile)
+def _for_builder(builder: str, context: Path, dockerfile: Path, folder: Path) -> tuple[Path, list[str]]:
+    path = ignore_file(context, dockerfile, builder)
     lines = _env_lines(path, "**/")
     if folder.is_relative_to(context):
         lines += [f"**/{pattern}" for pattern in _TERRAFORMS]
