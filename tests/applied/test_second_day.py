@@ -119,11 +119,25 @@ def test_a_service_that_becomes_existing_and_one_that_is_let_go_of_both_stay(azu
 
 @only_in_full
 @pytest.mark.parametrize("dialect", DIALECTS)
-def test_an_environment_that_becomes_existing_keeps_its_workloads(azure, dialect):
+@pytest.mark.parametrize("spell", [str, str.upper], ids=["as it is", "in capitals"])
+def test_an_environment_that_becomes_existing_keeps_its_workloads(azure, dialect, spell):
     job = {"jobs": [{"name": "task", "image": "ghcr.io/example/task:1"}]}
     deploy(azure, design([], [], **job), dialect)
     [environment] = azure.holds("Microsoft.App/managedEnvironments").values()
 
-    change(azure, design([], [], **job, environment={"existing": environment["id"]}), dialect)
+    change(azure, design([], [], **job, environment={"existing": spell(environment["id"])}), dialect)
+
+    assert set(azure.arm.creations.values()) == {1} and azure.holds(APPS)
+
+
+@only_in_full
+@pytest.mark.parametrize("dialect", DIALECTS)
+def test_a_group_and_a_subnet_that_become_existing_in_capitals_keep_what_is_in_them(azure, dialect):
+    deploy(azure, design([], [], network={"kind": "new"}), dialect)
+    [subnet] = azure.holds("Microsoft.Network/virtualNetworks/subnets").values()
+    network = {"kind": "existing", "subnet_id": subnet["id"].upper()}
+
+    for _ in range(2):
+        change(azure, design([], [], network=network, resource_group={"existing": "RG-LEDGER"}), dialect)
 
     assert set(azure.arm.creations.values()) == {1} and azure.holds(APPS)

@@ -211,15 +211,14 @@ def test_an_environment_that_becomes_existing_leaves_its_workloads_alone(app, di
 @pytest.mark.parametrize(
     ("answer", "replaced"),
     [
-        (OUR_ENVIRONMENT % ("RG-SHOP", "cae-shop"), ["app web", "job task"]),
-        (OUR_ENVIRONMENT % ("rg-shop", "CAE-shop"), ["app web", "job task"]),
+        (OUR_ENVIRONMENT % ("RG-SHOP", "CAE-shop"), []),
         (OUR_ENVIRONMENT % ("rg-shop", "cae-other"), ["app web", "job task"]),
         (OUR_SUBNET % ("rg-shop", "vnet-shop"), []),
-        (OUR_SUBNET % ("rg-shop", "VNET-shop"), ["environment cae-shop", "app web", "job task"]),
+        (OUR_SUBNET % ("RG-SHOP", "VNET-shop"), []),
     ],
-    ids=["its group's case", "its case", "another", "our subnet", "its VNet's case"],
+    ids=["in another case", "another", "our subnet", "our subnet in another case"],
 )
-def test_an_id_that_differs_if_only_in_case_replaces_what_holds_it(answer, replaced, dialect):
+def test_only_the_id_of_another_resource_replaces_what_holds_it(answer, replaced, dialect):
     effects, _ = foreseen(VNET + JOB, JOB + answer, dialect)
 
     assert [item.subject for item in effects if item.action == "replace"] == replaced

@@ -10,7 +10,6 @@ from typing import Any
 
 from wizard import deployment as d
 from wizard import hcl
-from wizard.azure.ids import ResourceId
 from wizard.deployment.compare import is_named, key
 from wizard.deployment.domains import CustomDomain
 from wizard.deployment.values import Attribute, Partly, Unique, Unknown
@@ -22,7 +21,6 @@ from wizard.forecast.renewals import with_renewals
 from wizard.forecast.resources import effects
 from wizard.hcl.values import path_text
 from wizard.inspection.root_module import RootModule
-from wizard.kinds import with_parents
 from wizard.output import waits
 from wizard.output.dialect import dialect_of
 from wizard.reader.blocks import block_of
@@ -40,7 +38,7 @@ def forecast(
     old, new = _whole(before, was), _whole(after, planned)
     switching = old.provider != new.provider
     _label(old, new, after, _labels(was), _labels(planned))
-    lookups = dict(_handed_over(old, new, after.forgotten, planned))
+    lookups = dict(_handed_over(old, new, after.forgotten))
     imports = list(_taken_over(old, new, after))
     for module, deployment in ((before, old), (after, new)):
         for resource in deployment.resources:
@@ -107,31 +105,16 @@ def _label(
             resource.existing = True  # It stays in Azure, as somebody else's.
 
 
-def _handed_over(
-    old: d.Deployment, new: d.Deployment, forgotten: set[str], planned: d.Deployment | None
-) -> Iterator[tuple[str, str]]:
+def _handed_over(old: d.Deployment, new: d.Deployment, forgotten: set[str]) -> Iterator[tuple[str, str]]:
     """What was ours and is now looked up is still the same resource. Gives its address, and its data source's."""
-    leaving = [item for item in old.resources if item.existing and item.address in forgotten]
-    own_ids = {item: _in_another_case(item, planned) for item in leaving} if planned else {}
-    for resource in leaving:
+    for resource in [item for item in old.resources if item.existing and item.address in forgotten]:
         looked_up = (item for item in new.resources if item.existing and type(item) is type(resource))
         if same := next((item for item in looked_up if is_named(resource, str(item.name))), None):
-            resource.name, resource.id = same.name, own_ids.get(resource) or same.id
+            resource.name, resource.id = same.name, same.id
             for item in new.created:
                 if isinstance(item.location, Attribute) and item.location.resource is same:
                     item.location = resource.location
             yield str(resource.address), str(same.address)
-
-
-def _in_another_case(ours: d.Resource, planned: d.Deployment) -> ResourceId | None:
-    """Its ID, if the answers spell that otherwise. Both providers then replace what runs in it."""
-    if isinstance(ours, d.Environment | d.Subnet):
-        group, *names = (str(item.name) for item in reversed(with_parents(ours)))
-        for given in (item.id for item in planned.all(type(ours)) if item.id):
-            own = given._replace(group=group, names=tuple(names))
-            if own != given and str(own).lower() == str(given).lower():
-                return own
-    return None
 
 
 def _taken_over(old: d.Deployment, new: d.Deployment, after: RootModule) -> Iterator[Effect]:

@@ -1,6 +1,6 @@
 """The older shapes that a deployed folder keeps, and how each shows in its Terraform. See `Planner.keeps`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from wizard.azure import front_ends
 from wizard.deployment import (
@@ -11,6 +11,7 @@ from wizard.deployment import (
     DnsLink,
     DnsZone,
     Environment,
+    Foreign,
     Identity,
     Resource,
     RoleAssignment,
@@ -23,8 +24,8 @@ from wizard.deployment import (
 from wizard.deployment.express import lacking_in_express
 from wizard.deployment.front_door import FrontDoor
 from wizard.deployment.sign_in import SignIn
-from wizard.deployment.values import seen
-from wizard.kinds import kind_of
+from wizard.deployment.values import Maybe, seen
+from wizard.kinds import KINDS, kind_of, parent_of
 
 STANDARD_FRONT_DOOR = "standard-front-door"
 UNNAMED_MODE = "unnamed-mode"
@@ -47,6 +48,8 @@ ONCE_SET = "once-set:"
 # Each of these is followed by an app's name.
 ANY_CLIENT = "any-client:"
 PAST_SIGN_IN = "past-sign-in:"
+# This is followed by a kind's label, a colon, and the names in its ID, with slashes between them.
+SPELLED = "spelled:"
 # How the address of the project's one identity ends, with each provider.
 _SHARED = (".this", ".identity")
 
@@ -86,6 +89,21 @@ def kept_in(deployment: Deployment) -> Iterator[str]:
             yield WHOLE_VAULT
     if any(rule.identity in shared for rule in deployment.all(ScaleRule)):
         yield SHARED_SCALERS
+    for item in deployment.resources:
+        if item.existing and not isinstance(item, Foreign):
+            yield spelling_pin(type(item), (str(part) for part in names_in_id(item)))
+
+
+def spelling_pin(kind: type[Resource], names: Iterable[str]) -> str:
+    return f"{SPELLED}{KINDS[kind].label}:{'/'.join(names)}"
+
+
+def names_in_id(resource: Resource) -> list[Maybe[str]]:
+    """From its group's to its own."""
+    if resource.id:
+        return [resource.id.group, *resource.id.names]
+    parent = parent_of(resource)
+    return [*(names_in_id(parent) if isinstance(parent, Resource) else ()), resource.name]
 
 
 def _zones(deployment: Deployment) -> Iterator[str]:

@@ -26,6 +26,7 @@ from wizard.deployment import (
 from wizard.deployment.findings import Finding
 from wizard.deployment.outputs import Output
 from wizard.deployment.values import AnswerPath, Maybe, Origin, Unique
+from wizard.plan.kept import names_in_id, spelling_pin
 from wizard.plan.naming import Names
 from wizard.plan.offers import Offer
 
@@ -143,9 +144,28 @@ class Planner:
         else:
             parsed = ids.parse(id_text, resource_type)
         assert parsed, "the answers' shape was checked"
+        if not parsed.reference:
+            group, *names = self.as_deployed(kind, parsed.group, *parsed.names)
+            parsed = parsed._replace(group=group, names=tuple(names))
         resource = self.add(kind(name=parsed.name, at=at, existing=True, id=parsed, **settings))
         resource.origins.update((name, at) for name, _ in resource.settings())
         return resource
+
+    def as_deployed(self, kind: type[Resource], *names: str) -> list[str]:
+        """The names in an existing resource's ID, in the letter case that they had when this folder created it.
+
+        Azure ignores case, and the portal changes it. The providers compare it, and replace whatever holds the ID.
+        """
+        given, last = spelling_pin(kind, names), self.pins.last_run
+        created = [item for item in last.deployment.all(kind) if not item.existing] if last else []
+        if last and kind is ResourceGroup and last.deployment.pipeline and last.deployment.pipeline.group:
+            created.append(last.deployment.pipeline.group)
+        ours = (spelling_pin(kind, map(_completed, names_in_id(item), names)) for item in created)
+        pin = next((pin for pin in (*sorted(self.pins.kept), *ours) if pin.lower() == given.lower()), None)
+        # Without a record, it may be somebody else's, whose spelling the user must stay free to correct.
+        if pin and (last or pin != given):
+            self.kept.add(pin)
+        return pin.rpartition(":")[2].split("/") if pin else list(names)
 
     def source(self, at: Origin) -> Origin:
         """Where an answer was given, which for an inherited one is in another workload."""
@@ -166,6 +186,11 @@ class Planner:
         stem = f"{self.named(prefix, suffix)}-"
         fits = naming.allows(stem + "0" * Unique.SUFFIX_LENGTH)
         return Unique(stem) if fits else self.global_name(prefix, naming.longest, suffix)
+
+
+def _completed(name: Maybe[str], given: str) -> str:
+    """A global name ends in lowercase characters that only the given one shows."""
+    return name.stem + given[-Unique.SUFFIX_LENGTH :].lower() if isinstance(name, Unique) else str(name)
 
 
 def identifier(name: str) -> str:

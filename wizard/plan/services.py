@@ -23,7 +23,8 @@ def add_group(planner: Planner) -> None:
     elif "/" in existing or given_as_reference(existing):
         planner.group = planner.refer(ResourceGroup, existing, ids.RESOURCE_GROUP, at)
     else:
-        planner.group = planner.add(ResourceGroup(name=existing, existing=True, at=at, origins={"name": at}))
+        [name] = planner.as_deployed(ResourceGroup, existing)
+        planner.group = planner.add(ResourceGroup(name=name, existing=True, at=at, origins={"name": at}))
 
 
 def add_registry(planner: Planner) -> None:
