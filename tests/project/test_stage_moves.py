@@ -1,6 +1,7 @@
 """Stages that are added, renamed, reordered and merged keep what belongs to each."""
 
 import json
+import re
 
 import pytest
 
@@ -117,3 +118,20 @@ def test_two_branches_that_each_insert_a_stage_keep_prod_last(out):
     again(out)
 
     assert list(read(out / ANSWERS).data["stages"]) == ["dev", "uat", "qa", "prod"]
+
+
+def test_the_paths_to_mounted_files_and_to_the_users_own_follow_a_move_once(out):
+    out.mkdir()
+    (out / "app.conf").write_text("level = info\n")
+    design = SHOP + "    files: [{path: /etc/app.conf, source: app.conf}]\n"
+    (out / ANSWERS).write_text(design)
+    again(out, "--force")
+    append(out / "app-api.tf", '\nlocals {\n  notes = file("${path.module}/notes.txt")\n}\n')
+    (out / "notes.txt").write_text("")
+
+    for stages, place, above in (("stages: {dev: {name: shop}}\n", "dev", "../"), ("", "", "")):
+        (out / ANSWERS).write_text(design + stages)
+        again(out, "--force")
+
+        paths = re.findall(r'path.module}/(?:\./)?(.*?)"', (out / place / "app-api.tf").read_text())
+        assert paths == [f"{above}app.conf", f"{above}app.conf", f"{above}notes.txt"]

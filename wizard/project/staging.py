@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -121,27 +121,32 @@ def still_ignored(update: Update, reviews: Mapping[str, Review], recorded: Mappi
     return update
 
 
-def relinked(update: Update) -> Update:
+def relinked(update: Update, generated: Mapping[str, str]) -> Update:
     """With the paths to modules and files still right in the files that move."""
-    return update._replace(changes=[_relinked(change, update) for change in update.changes])
+    return update._replace(changes=[_relinked(change, update, generated) for change in update.changes])
 
 
-def _relinked(change: FileChange, update: Update) -> FileChange:
+def _relinked(change: FileChange, update: Update, generated: Mapping[str, str]) -> FileChange:
     source = update.sources.get(change.name)
     if not source or not change.name.endswith(".tf") or not change.writes:
         return change
     before = update.snapshots[source].text("replace") or ""
     text = before if change.action is Action.MOVE else change.after or ""
-    after = with_paths_from(text, posixpath.dirname(source), posixpath.dirname(change.name))
+    # What is generated has its paths from the new folder already. The user may have renamed its file.
+    old, new = posixpath.dirname(source), posixpath.dirname(change.name)
+    ours = (text for name, text in generated.items() if posixpath.dirname(name) == new and name.endswith(".tf"))
+    after = with_paths_from(text, old, new, {match[0] for text in ours for match in _RELATIVE_PATH.finditer(text)})
     if after == text:
         return change
     return FileChange(change.name, Action.UPDATE, before, after, f"from {source}, with its paths adjusted", "", True)
 
 
-def with_paths_from(text: str, old: str, new: str) -> str:
+def with_paths_from(text: str, old: str, new: str, unchanged: Collection[str] = ()) -> str:
     """Terraform that was written in one folder, with its paths to modules and files as seen from another."""
 
     def relink(match: re.Match[str]) -> str:
+        if match[0] in unchanged:
+            return match[0]
         target = posixpath.normpath(posixpath.join(old, match[2]))
         path = posixpath.relpath(target, new or ".")
         path += "/" if match[2].endswith("/") or not match[2] else ""

@@ -64,7 +64,7 @@ class Writing:
         update = staging.still_ignored(update, self.reviews, recorded)
         for name, lines in self.ignore_lines.items():
             update = with_lines(update, name, lines, "so that states and secrets stay out")
-        update = _changed(staging.relinked(update), lambda change: self._guarded(change, elsewhere))
+        update = _changed(staging.relinked(update, self.files), lambda change: self._guarded(change, elsewhere))
         places = dict.fromkeys(
             [*self.reviews, *(posixpath.dirname(name) for name in self.files if name.endswith(".tf"))]
         )
