@@ -379,3 +379,14 @@ def test_a_group_that_gives_way_to_another_is_deleted_only_by_a_provider_that_lo
     actions = {item["address"]: item["action"] for item in changes}
     assert [done for address, done in actions.items() if "resource_group" in address] == [action]
     assert list(actions.values()).count("forget") <= 1
+
+
+@pytest.mark.parametrize("provider", ["azurerm", "azapi"])
+def test_the_record_stays_readable_when_an_address_with_a_hyphen_is_forgotten(provider, out):
+    generate(out, design(provider=provider, app={"ingress": {"reach": "internet", "domains": ["my-shop.example.com"]}}))
+    environment = {"existing": f"{_IN_GROUP}/Microsoft.App/managedEnvironments/cae-shop"}
+
+    generate(out, design(provider=provider, environment=environment), "--yes")
+
+    again(out, "--check")
+    assert "certificate_my-shop_example_com" in (out / "unmanaged.tf").read_text()

@@ -66,7 +66,7 @@ def _lineage(memory: Mapping[str, Any]) -> Lineage:
 
 
 def _addresses(memory: Any) -> list[str]:
-    if not all(re.fullmatch(r"(?a)\w+\.\w+", address) for address in memory):
+    if not all(re.fullmatch(r"(?a)\w+\.[\w-]+", address) for address in memory):
         raise ValueError("these are not addresses")
     return list(memory)
 
