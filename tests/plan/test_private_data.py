@@ -85,6 +85,16 @@ def test_a_released_folder_keeps_it_public_with_a_warning_whose_fix_closes_it(st
     assert not is_public(closed) and verdicts(closed) == [] and not any("public" in name for name in closed.pins.kept)
 
 
+def test_a_renamed_database_in_a_released_folder_stays_public_and_adds_no_vnet():
+    pins = planned("database", RELEASED).pins
+
+    for renamed in ({"renamed_from": "db"}, {}):
+        result = planned(None, pins, services=[{"name": "books", "kind": "postgres"} | renamed])
+        pins = result.pins
+
+        assert is_public(result) and not has_vnet(result)
+
+
 def test_a_second_database_in_a_released_folder_neither_replaces_the_environment_nor_opens():
     services = [{"name": name, "kind": "postgres"} for name in ("db", "more")]
 

@@ -92,9 +92,11 @@ def _stores(planner: Planner) -> Iterator[_Store]:
 
 
 def _was_public(planner: Planner, name: str) -> bool:
-    if PUBLIC_SERVICES in planner.pins.kept:
-        planner.kept.add(PUBLIC_SERVICE + name)
-    return planner.keeps(PUBLIC_SERVICE + name)
+    pin = PUBLIC_SERVICE + planner.lineage("services", name).first_name
+    # An earlier release pinned it by its present name.
+    if planner.pins.kept & {PUBLIC_SERVICES, PUBLIC_SERVICE + name}:
+        planner.kept.add(pin)
+    return planner.keeps(pin)
 
 
 def _report_public(planner: Planner, store: _Store) -> None:
