@@ -242,3 +242,10 @@ def test_workloads_can_read_a_certificates_vault_only_if_they_take_a_secret_from
 
     assert readers() == {reader}
     assert readers(secrets=[{"name": "db", "vault_secret": "db"}]) == {reader, "api"}
+
+
+@pytest.mark.parametrize(("name", "found"), [("gateway", [("identity-shared", "apps[0].name")]), ("web", [])])
+def test_an_app_that_would_hold_the_gateways_identity_is_warned(name, found):
+    app = {"name": name, "roles": [{"role": "Reader", "scope": "resource_group"}]}
+
+    assert faults(Review(site(GATEWAY, app, domains=WWW)).findings) == found

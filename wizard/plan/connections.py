@@ -6,6 +6,7 @@ from wizard.azure.roles import INCLUDED
 from wizard.deployment import Identity, Resource, RoleAssignment, Workload
 from wizard.deployment.values import UNKNOWN, Origin, Reference, answer, seen
 from wizard.deployment.workloads import Connection
+from wizard.plan.consistency import report
 from wizard.plan.network import vnet as network
 from wizard.plan.planner import Planner
 
@@ -49,6 +50,9 @@ def identity_for(planner: Planner, workload: Workload) -> Identity:
         own = (item for item in planner.all(Identity) if item.label == workload.label and item is not planner.identity)
         name = planner.named("id", workload.label.strip("_").replace("_", "-"))
         identity = next(own, None) or planner.create(Identity, name, workload.at, label=workload.label)
+        if identity.at != workload.at:  # That of a gateway, of the certificates or of an app's sign-in.
+            message = f"By its name, {workload.name} gets {identity.name}, which has access that is not meant for it."
+            report(planner, "identity-shared", workload.at.child("name"), message, "Give it another name.")
     if identity not in seen(workload.identities):
         workload.identities = [*seen(workload.identities), identity]
     return identity
