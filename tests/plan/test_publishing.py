@@ -249,3 +249,9 @@ def test_an_app_that_would_hold_the_gateways_identity_is_warned(name, found):
     app = {"name": name, "roles": [{"role": "Reader", "scope": "resource_group"}]}
 
     assert faults(Review(site(GATEWAY, app, domains=WWW)).findings) == found
+
+
+def test_an_existing_identity_is_not_said_to_get_the_gateways_role():
+    identity = {"identity": {"existing": resource_id("Microsoft.ManagedIdentity/userAssignedIdentities/id-team")}}
+
+    assert "role-may-exist" not in [item.rule for item in Review(site(GATEWAY | identity, domains=WWW)).findings]

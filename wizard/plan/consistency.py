@@ -205,8 +205,10 @@ def _region(planner: Planner) -> None:
 
 
 def _roles(planner: Planner) -> None:
+    if not planner.identity or not planner.identity.existing:
+        return
     for role in planner.all(RoleAssignment):
-        if planner.identity and planner.identity.existing and isinstance(role.scope, Resource) and role.scope.existing:
+        if role.principal is planner.identity and isinstance(role.scope, Resource) and role.scope.existing:
             message = f"If {planner.identity.name} has {role.role} there already, Azure refuses to grant it again."
             fix = SetAnswer(answer("permissions", "assign_roles"), False)
             remedy = Sentence("In that case set ", key_to(Key(fix.at.path), False), ".")
