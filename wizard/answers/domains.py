@@ -6,7 +6,7 @@ from pydantic import AfterValidator
 
 from wizard.answers import types as t
 from wizard.answers.base import Section, ask, problem
-from wizard.azure import addresses, domains, front_ends
+from wizard.azure import addresses, domains, front_ends, ids
 from wizard.wording import shown
 
 
@@ -27,10 +27,7 @@ def _domain(text: str) -> str:
 
 
 Domain = Annotated[t.Word, AfterValidator(_domain)]
-Guid = Annotated[
-    t.Name,
-    t.matching(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", "an ID", "Copy it from the registration's Overview page."),
-]
+Guid = Annotated[t.Name, t.matching(ids.GUID, "an ID", "Copy it from the registration's Overview page.")]
 CertificateName = Annotated[
     t.Name, t.matching(r"[a-z0-9-]{1,127}", "a certificate's name", "Give only its name in the vault, not its address.")
 ]
@@ -100,7 +97,7 @@ class FrontEnd(Section):
         "Firewall's logs",
         "Sends each request that a rule matched to Log Analytics, which is how you learn why one was blocked.",
         None,
-        when={"kind": ("front_door", "application_gateway")},
+        when=_ANY,
         hint="In production",
         files=("firewall-logs.tf",),
     )

@@ -13,7 +13,7 @@ from wizard.answers.network import Network
 from wizard.answers.pipeline import Pipeline
 from wizard.answers.services import Service
 from wizard.answers.workloads import App, ContainerGroup, Hosted, Job, Workload
-from wizard.azure import regions
+from wizard.azure import ids, regions
 
 FORMAT_VERSION = 1
 MAX_WORKLOADS = 200
@@ -25,9 +25,7 @@ _PROJECT_NAME = t.matching(
     "usable in Azure's names",
     "Use 2 to 40 lowercase letters, digits and single hyphens; start with a letter and end with no hyphen.",
 )
-_SUBSCRIPTION = t.matching(
-    r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", "a subscription's ID", "`az account list --output table` shows them."
-)
+_SUBSCRIPTION = t.matching(ids.GUID, "a subscription's ID", "`az account list --output table` shows them.")
 _GROUP = "Resource group, logs and state"
 _PURPOSE = "Development or production"
 _COMPANY = "Names, alerts and outputs"

@@ -11,15 +11,13 @@ from wizard.answers.base import Section, ask, problem
 from wizard.azure import ids, role_names
 from wizard.wording import closest, shown
 
-_GUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
-
 
 def _role(text: str) -> str:
     """A built-in role's name, or else an ID."""
     plain = " ".join(text.lower().split())
     if name := role_names.BY_LOWERCASE.get(plain):
         return name
-    if _GUID.fullmatch(last := plain.rpartition("/")[2]):
+    if re.fullmatch(ids.GUID, last := plain.rpartition("/")[2]):
         return role_names.NAMES.get(last, last)
     meant = closest(text, role_names.IDS, cutoff=0.85)
     guess = f"Did you mean {meant}? " if meant else ""

@@ -13,8 +13,9 @@ IDENTITY = "Microsoft.ManagedIdentity/userAssignedIdentities"
 VAULT = "Microsoft.KeyVault/vaults"
 STORAGE_ACCOUNT = "Microsoft.Storage/storageAccounts"
 
+GUID = r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
+"""A pattern, for lowercase text."""
 _SEGMENT = r"([\w.()-]+)"
-_GUID = r"([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})"
 
 
 class ResourceId(NamedTuple):
@@ -59,7 +60,7 @@ def example(resource_type: str) -> ResourceId:
 
 def parse(text: str, resource_type: str) -> ResourceId | None:
     """The ID, in any letter case, if it names a resource of this type."""
-    pattern = re.escape(str(example(resource_type))).replace("<guid>", _GUID)
+    pattern = re.escape(str(example(resource_type))).replace("<guid>", f"({GUID})")
     match = re.fullmatch(re.sub("<group>|<name>", lambda _: _SEGMENT, pattern) + "/?", text, re.IGNORECASE)
     if not match:
         return None
@@ -70,7 +71,7 @@ def parse(text: str, resource_type: str) -> ResourceId | None:
 def parse_any(text: str) -> ResourceId | None:
     """The ID of a subscription, of a resource group, or of anything in one."""
     inside = rf"(?:/providers/{_SEGMENT}((?:/[\w.()$-]+/[\w.()$-]+)+))?"
-    match = re.fullmatch(rf"/subscriptions/{_GUID}(?:/resourceGroups/{_SEGMENT}{inside})?/?", text, re.IGNORECASE)
+    match = re.fullmatch(rf"/subscriptions/({GUID})(?:/resourceGroups/{_SEGMENT}{inside})?/?", text, re.IGNORECASE)
     if not match:
         return None
     subscription, group, namespace, path = match.groups("")

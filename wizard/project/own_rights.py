@@ -141,5 +141,5 @@ def _role_in(body: hcl.Node) -> str | None:
         name = given.instance.body["name"].data
     if isinstance(name, str):
         return role_names.BY_LOWERCASE.get(name.lower())
-    found = re.search(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$", given.lower()) if isinstance(given, str) else None
+    found = re.search(f"{ids.GUID}$", given.lower()) if isinstance(given, str) else None
     return role_names.NAMES.get(found[0], found[0]) if found else None

@@ -21,6 +21,7 @@ from azure import identity
 from azure.core import exceptions
 from azure.core.credentials import AccessTokenInfo, SupportsTokenInfo
 
+from wizard.azure.ids import GUID
 from wizard.subscription.errors import AzureError, SignInError
 from wizard.subscription.replies import Reply, at, understood
 from wizard.subscription.transport import Http, body_of, unreachable
@@ -204,7 +205,7 @@ def _oidc_token(http: Http) -> str:
 def chosen_subscription(named: str | None) -> str | None:
     """The one that the design or the variables name."""
     subscription = (named or _setting("ARM_SUBSCRIPTION_ID")).lower()
-    if subscription and not re.fullmatch(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", subscription):
+    if subscription and not re.fullmatch(GUID, subscription):
         raise SignInError(f"{shown(subscription)} is no subscription ID. See `az account list --output table`.")
     return subscription or None
 
