@@ -32,7 +32,6 @@ CertificateName = Annotated[
     t.Name, t.matching(r"[a-z0-9-]{1,127}", "a certificate's name", "Give only its name in the vault, not its address.")
 ]
 
-_KINDS = {"none": "None", "front_door": "Front Door", "application_gateway": "Application Gateway"}
 _FRONT_DOOR = {"kind": ("front_door",)}
 _GATEWAY = {"kind": ("application_gateway",)}
 _ANY = {"kind": ("front_door", "application_gateway")}
@@ -54,13 +53,13 @@ class DnsZone(Section):
 
 
 class FrontEnd(Section):
-    kind: Annotated[Literal["none", "front_door", "application_gateway"], t.one_of(*_KINDS)] = ask(
+    kind: Annotated[Literal["none", "front_door", "application_gateway"], t.Choice] = ask(
         "Front end",
         "It puts a web application firewall before the apps that the internet reaches. Front Door, about $403 a "
         "month, has Microsoft's attack rules and closes each app's own address. Application Gateway, about $327, does "
         "the same in one region, inside your VNet, with your own certificate.",
         "none",
-        choices=_KINDS,
+        choices={"none": "None", "front_door": "Front Door", "application_gateway": "Application Gateway"},
         decides=True,
     )
     private: t.Flag | None = ask(
@@ -80,7 +79,7 @@ class FrontEnd(Section):
         when=_GATEWAY,
         hint="e.g. wildcard",
     )
-    waf: Annotated[Literal["prevention", "detection"], t.one_of("prevention", "detection")] = ask(
+    waf: Annotated[Literal["prevention", "detection"], t.Choice] = ask(
         "Firewall mode",
         "Detection lets every request through. Use it while you find out which rules your own traffic trips.",
         "prevention",
@@ -121,7 +120,7 @@ class SignIn(Section):
         hint="none: no sign-in",
         decides=True,
     )
-    kind: Annotated[Literal["site", "api"], t.one_of("site", "api")] = ask(
+    kind: Annotated[Literal["site", "api"], t.Choice] = ask(
         "Without sign-in",
         "A browser can follow a redirect to the sign-in page. A program needs a 401, and sends a token.",
         "site",

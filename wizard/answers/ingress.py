@@ -12,7 +12,6 @@ _REACH = {
     "environment": "Other apps in the environment",
     "none": "Nobody",
 }
-_TRANSPORT = {"auto": "auto: HTTP/1.1 or 2", "http": "http", "http2": "http2: for gRPC", "tcp": "tcp"}
 _OPEN = {"reach": ("internet", "vnet", "environment")}
 _HTTP = {**_OPEN, "transport": ("auto", "http", "http2")}
 _DOMAINS = "Your own domain"
@@ -42,7 +41,7 @@ class ExtraPort(Section):
 
 
 class Ingress(Section):
-    reach: Annotated[Literal["internet", "vnet", "environment", "none"], t.one_of(*_REACH)] = ask(
+    reach: Annotated[Literal["internet", "vnet", "environment", "none"], t.Choice] = ask(
         "Who can reach it",
         "This decides the load balancer, the external flag and the private DNS. Moving between the internet "
         "and the VNet later replaces the environment.",
@@ -57,12 +56,12 @@ class Ingress(Section):
         when=_OPEN,
         essential=True,
     )
-    transport: Annotated[Literal["auto", "http", "http2", "tcp"], t.one_of(*_TRANSPORT)] = ask(
+    transport: Annotated[Literal["auto", "http", "http2", "tcp"], t.Choice] = ask(
         "Transport",
         "gRPC needs http2. TCP from outside the environment needs your own VNet.",
         "auto",
         when=_OPEN,
-        choices=_TRANSPORT,
+        choices={"auto": "auto: HTTP/1.1 or 2", "http": "http", "http2": "http2: for gRPC", "tcp": "tcp"},
     )
     exposed_port: t.Port | None = ask(
         "Exposed port",
@@ -121,15 +120,13 @@ class Ingress(Section):
     allow_insecure: t.Flag = ask(
         "Allow plain HTTP", "Otherwise port 80 redirects to HTTPS.", False, when=_HTTP, fold=_MORE
     )
-    client_certificates: Annotated[Literal["ignore", "accept", "require"], t.one_of("ignore", "accept", "require")] = (
-        ask(
-            "Client certificates",
-            "The certificate is passed on in X-Forwarded-Client-Cert. Your app must verify it.",
-            "ignore",
-            when=_HTTP,
-            essential=True,
-            fold=_MORE,
-        )
+    client_certificates: Annotated[Literal["ignore", "accept", "require"], t.Choice] = ask(
+        "Client certificates",
+        "The certificate is passed on in X-Forwarded-Client-Cert. Your app must verify it.",
+        "ignore",
+        when=_HTTP,
+        essential=True,
+        fold=_MORE,
     )
     sticky_sessions: t.Flag = ask(
         "Sticky sessions",
@@ -156,7 +153,7 @@ class Weight(Section):
 
 
 class Revisions(Section):
-    mode: Annotated[Literal["single", "multiple"], t.one_of("single", "multiple")] = ask(
+    mode: Annotated[Literal["single", "multiple"], t.Choice] = ask(
         "Revision mode",
         "In single mode a new revision takes over once it is ready. In multiple mode old ones keep running, "
         "and keep their addresses, so that traffic can be split.",

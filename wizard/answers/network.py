@@ -29,11 +29,10 @@ _EGRESS_FILE = ("egress.tf",)
 _WAY_OUT = "Outbound traffic and filtering"
 _COMPANY = "Own ranges and central DNS"
 _MORE_SUBNETS = "More subnets that exist"
-_PRIVATE_DNS = {"create": "Created here", "existing": "Existing, in a hub", "policy": "Filled in by policy"}
 
 
 class Network(Section):
-    kind: Annotated[Literal["managed", "new", "existing"], t.one_of("managed", "new", "existing")] | None = ask(
+    kind: Annotated[Literal["managed", "new", "existing"], t.Choice] | None = ask(
         "Network",
         "Azure's own network is free and needs no planning, but cannot reach private resources or be reached "
         "privately. Automatic takes it, unless a database, a cache or a share needs a new VNet to be private. This "
@@ -109,7 +108,7 @@ class Network(Section):
         fold=_MORE_SUBNETS,
         hint="only for an Application Gateway",
     )
-    egress: Annotated[Literal["direct", "nat", "firewall", "existing_firewall"], t.one_of(*_EGRESS)] = ask(
+    egress: Annotated[Literal["direct", "nat", "firewall", "existing_firewall"], t.Choice] = ask(
         "Way out",
         "Direct traffic leaves from addresses that can change. A NAT gateway fixes the address. A firewall "
         "also limits where traffic may go; its rules follow from what you chose.",
@@ -176,13 +175,13 @@ class Network(Section):
         fold=_COMPANY,
         hint="e.g. endpoints=10.0.8.0/27",
     )
-    private_dns: Annotated[Literal["create", "existing", "policy"], t.one_of(*_PRIVATE_DNS)] = ask(
+    private_dns: Annotated[Literal["create", "existing", "policy"], t.Choice] = ask(
         "Private DNS",
         "Companies often keep one set of privatelink zones in a hub. Endpoints can join those, or be left for an "
         "Azure Policy to register, and then no zone is created at all.",
         "create",
         when={"kind": ("new", "existing")},
-        choices=_PRIVATE_DNS,
+        choices={"create": "Created here", "existing": "Existing, in a hub", "policy": "Filled in by policy"},
         fold=_COMPANY,
         files=("dns.tf",),
     )

@@ -25,10 +25,8 @@ _NAME = t.matching(
     "Use up to 20 lowercase letters, digits and single hyphens, letter first, like db.",
 )
 _SKU = t.matching(r"(?a)[A-Za-z]+(_\w+)+", "a size's name", "Write it like GP_Standard_D8ds_v5 or Balanced_B5.")
-_SIZES = {"small": "Small", "medium": "Medium", "large": "Large"}
 _NEW: dict[str, tuple[Any, ...]] = {"existing": (None,)}
 _MORE = "Existing, exact size and network"
-_DISKS = (32, 64, 128, 256, 512, 1024, 2048)
 _LATER = "Rename, restore and rotate"
 WITH_THE_DATA = (
     "size",
@@ -56,7 +54,7 @@ class Service(Section):
         suggested="db",
         decides=True,
     )
-    kind: Annotated[_Kind, t.one_of(*_KINDS)] = ask(
+    kind: Annotated[_Kind, t.Choice] = ask(
         "Kind",
         "Azure runs it, patches it and, for a database, backs it up. For any other kind, write a file of your own "
         "beside ours, and take its values with {ref: ADDRESS}.",
@@ -77,14 +75,14 @@ class Service(Section):
         False,
         fold=_MORE,
     )
-    size: Annotated[Literal["small", "medium", "large"], t.one_of(*_SIZES)] | None = ask(
+    size: Annotated[Literal["small", "medium", "large"], t.Choice] | None = ask(
         "Size",
         "".join(f"{offered()[kind].title}: {offered()[kind].sizes}. " for kind in asking("size"))
         + "Automatic is the smallest that does what you chose.",
         None,
         when=_for("size") | _NEW,
         hint="Automatic",
-        choices=_SIZES,
+        choices={"small": "Small", "medium": "Medium", "large": "Large"},
     )
     sku: Annotated[t.Word, _SKU] | None = ask(
         "Exact size",
@@ -113,7 +111,7 @@ class Service(Section):
         hint="Automatic",
         fold=_MORE,
     )
-    version: Annotated[_Version, t.one_of(*_VERSIONS)] | None = ask(
+    version: Annotated[_Version, t.Choice] | None = ask(
         "Version",
         "".join(
             f"{item.title} is {item.usual_version} unless you say. " for item in offered().values() if item.versions
@@ -123,7 +121,7 @@ class Service(Section):
         when=_for("version") | _NEW,
         hint="Automatic",
     )
-    disk: Annotated[Literal[32, 64, 128, 256, 512, 1024, 2048], t.one_of(*_DISKS)] = ask(
+    disk: Annotated[Literal[32, 64, 128, 256, 512, 1024, 2048], t.Choice] = ask(
         "Disk, GiB",
         "It can be raised later. A deployed server never goes back: it keeps what it has.",
         32,

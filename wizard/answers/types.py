@@ -4,9 +4,9 @@ import re
 import unicodedata
 from collections.abc import Callable
 from ipaddress import IPv4Address, IPv4Network
-from typing import Annotated, Any
+from typing import Annotated, Any, get_args
 
-from pydantic import AfterValidator, BeforeValidator, Field, PlainSerializer, WithJsonSchema
+from pydantic import AfterValidator, BeforeValidator, Field, GetPydanticSchema, PlainSerializer, WithJsonSchema
 
 from wizard.answers import addresses, several
 from wizard.answers.base import problem
@@ -93,7 +93,7 @@ def named(naming: names.NameRule, what: str) -> AfterValidator:
     return matching(pattern, what, f"Give only its name: {naming.shortest} to {naming.longest} {naming.words}.")
 
 
-def one_of(*options: Any) -> BeforeValidator:
+def _one_of(*options: Any) -> BeforeValidator:
     spellings = {str(option).lower().replace("_", "-"): option for option in options}
 
     def choose(value: Any) -> Any:
@@ -222,6 +222,10 @@ def _spelled(*kinds: str, **more: Any) -> WithJsonSchema:
     return WithJsonSchema({"type": list(kinds), **more})
 
 
+Choice = GetPydanticSchema(
+    lambda literal, handler: _one_of(*get_args(literal)).__get_pydantic_core_schema__(literal, handler)
+)
+"""Beside a `Literal`, takes its options in any letter case, and suggests the one that was meant."""
 Stripped = BeforeValidator(_stripped)
 Listed = BeforeValidator(several.entries)
 Split = BeforeValidator(several.words)
@@ -236,7 +240,7 @@ Region = Annotated[
     matching(r"[a-z][a-z0-9]{2,39}", "a region's name", "Write it like westeurope or West Europe."),
     _spelled("string", examples=sorted(regions.ALL)),
 ]
-SkuName = Annotated[str, one_of(*SKUS), WithJsonSchema({"enum": list(SKUS)})]
+SkuName = Annotated[str, _one_of(*SKUS), WithJsonSchema({"enum": list(SKUS)})]
 Image = Annotated[
     Word,
     satisfying(

@@ -119,7 +119,7 @@ class Hosted(Workload):
         fold="Obstacles from the import",
         only_when_given=True,
     )
-    image_owner: Annotated[Literal["terraform", "pipeline"], t.one_of("terraform", "pipeline")] | None = ask(
+    image_owner: Annotated[Literal["terraform", "pipeline"], t.Choice] | None = ask(
         "Image is set by",
         "If a pipeline deploys new images, Terraform must ignore the image, or each apply rolls it back. Left empty, "
         "the design's pipeline builds an image that is in a new registry, or that says how it is built.",
@@ -142,7 +142,7 @@ class Dapr(Section):
         when={"enabled": (True,)},
         hint="the ingress port",
     )
-    protocol: Annotated[Literal["http", "grpc"], t.one_of("http", "grpc")] = ask(
+    protocol: Annotated[Literal["http", "grpc"], t.Choice] = ask(
         "Dapr protocol", "How Dapr calls your app.", "http", when={"enabled": (True,)}
     )
 
@@ -193,7 +193,7 @@ class App(Hosted):
 
 
 class Job(Hosted):
-    trigger: Annotated[Literal["manual", "schedule", "event"], t.one_of("manual", "schedule", "event")] = ask(
+    trigger: Annotated[Literal["manual", "schedule", "event"], t.Choice] = ask(
         "Started by",
         "A job runs to its end, and costs nothing between runs. Changing this later replaces the job.",
         "manual",
@@ -225,12 +225,9 @@ class Job(Hosted):
         return given
 
 
-_RESTART = {"always": "Always", "on_failure": "On failure", "never": "Never"}
-
-
 class ContainerGroup(Workload):
     cpu: t.Cpu = ask("vCPU", "A group needs at least 1. Above 4, a region may have no capacity.", 1)
-    address: Annotated[Literal["none", "private", "public"], t.one_of("none", "private", "public")] | None = ask(
+    address: Annotated[Literal["none", "private", "public"], t.Choice] | None = ask(
         "Address",
         "A private group gets a subnet of its own and a NAT gateway, its only supported way out. Almost any "
         "later change replaces a group. Automatic gives it none, unless it uses a private service.",
@@ -260,10 +257,10 @@ class ContainerGroup(Workload):
         when={"address": ("private",)},
         hint="Azure's own",
     )
-    restart_policy: Annotated[Literal["always", "on_failure", "never"], t.one_of(*_RESTART)] = ask(
+    restart_policy: Annotated[Literal["always", "on_failure", "never"], t.Choice] = ask(
         "Restart",
         "A group is billed until it stops. For work that starts on a schedule or an event, or needs retries "
         "and a history, pick a job instead.",
         "always",
-        choices=_RESTART,
+        choices={"always": "Always", "on_failure": "On failure", "never": "Never"},
     )
