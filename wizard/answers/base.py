@@ -89,6 +89,13 @@ def clean_key(key: str) -> str:
     return key.strip().lower().replace("-", "_").replace(" ", "_")
 
 
+def with_clean_keys(given: dict[Any, Any]) -> dict[str, Any]:
+    tidy = {clean_key(str(key)): value for key, value in given.items()}
+    if len(tidy) < len(given):
+        raise problem("A key is given twice, in different spellings.", "Keep one of them.")
+    return tidy
+
+
 def is_blank(value: Any) -> bool:
     if isinstance(value, Bare):
         return False
@@ -104,10 +111,7 @@ class Section(BaseModel):
     def _tidy(cls, given: Any) -> Any:
         if not isinstance(given, dict):
             return cls.expand(given)
-        given = cls.with_whole_values(given)
-        tidy = {clean_key(str(key)): value for key, value in given.items()}
-        if len(tidy) < len(given):
-            raise problem("A key is given twice, in different spellings.", "Keep one of them.")
+        tidy = with_clean_keys(cls.with_whole_values(given))
         return cls.expand({key: value for key, value in tidy.items() if not is_blank(value)})
 
     @classmethod

@@ -5,9 +5,8 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator
 
-from wizard.answers import several
 from wizard.answers import types as t
-from wizard.answers.base import Section, ask, clean_key, problem
+from wizard.answers.base import Section, ask, problem
 from wizard.wording import did_you_mean, shown
 
 DEFAULT_PATTERN = "{type}-{name}"
@@ -33,17 +32,6 @@ def _pattern(given: str) -> str:
     return pattern
 
 
-def by_key(given: Any) -> Any:
-    """Pairs whose names are keys of ours, and so may be spelled as loosely as any other."""
-    given = several.pairs(given)
-    if not isinstance(given, dict):
-        return given
-    tidy = {clean_key(str(key)): value for key, value in given.items()}
-    if len(tidy) < len(given):
-        raise problem("A key is given twice, in different spellings.", "Keep one of them.")
-    return tidy
-
-
 class Naming(Section):
     pattern: Annotated[t.Word, AfterValidator(_pattern)] | None = ask(
         "Naming pattern",
@@ -59,7 +47,7 @@ class Naming(Section):
         "Turn this on to name them by the pattern, like ca-shop-api.",
         False,
     )
-    names: Annotated[dict[t.Word, t.Word], BeforeValidator(by_key)] = ask(
+    names: Annotated[dict[t.Word, t.Word], BeforeValidator(t.by_key)] = ask(
         "Own names",
         "One resource=name a line, used exactly as given. A resource is written like resource_group, environment, "
         "infrastructure_group, registry, subnet_apps or app_api; a wrong one lists those of this design.",

@@ -188,7 +188,7 @@ def _options(given: Any) -> Any:
     listed = several.entries(given)
     if not isinstance(listed, list):
         return listed
-    return [word for item in listed for word in (item.replace(",", " ").split() if isinstance(item, str) else [item])]
+    return [word for item in listed for word in (item.split() if isinstance(item, str) else [item])]
 
 
 _MountOption = Annotated[

@@ -7,7 +7,6 @@ from pydantic import BeforeValidator
 
 from wizard.answers import types as t
 from wizard.answers.base import Section, ask
-from wizard.answers.company import by_key
 from wizard.azure import ids
 
 _OWN = {"kind": ("new",)}
@@ -166,7 +165,7 @@ class Network(Section):
         essential=True,
         fold=_WAY_OUT,
     )
-    subnets: Annotated[dict[t.Word, t.Cidr], BeforeValidator(by_key)] = ask(
+    subnets: Annotated[dict[t.Word, t.Cidr], BeforeValidator(t.by_key)] = ask(
         "Own ranges",
         "One subnet=range a line, for a subnet such as apps, endpoints, firewall or groups. The rest are laid out "
         "around them.",

@@ -1,5 +1,6 @@
 """Answers that need not be complete or valid, brought to one spelling so that they can be compared and merged."""
 
+import operator
 from contextlib import suppress
 from functools import cache, partial
 from typing import Annotated, Any
@@ -123,7 +124,7 @@ def by_name(items: Any) -> dict[str, Any] | None:
 def counterparts(old: list[Any], new: list[Any]) -> dict[int, int]:
     """The new index of each item that stays in a list, though it be moved, changed or renamed."""
     pairs: dict[int, int] = {}
-    for same in (_same_name, _equal, _renamed):
+    for same in (_same_name, operator.eq, _renamed):
         free = [index for index in range(len(new)) if index not in set(pairs.values())]
         for index, item in enumerate(old):
             found = None if index in pairs else next((other for other in free if same(item, new[other])), None)
@@ -135,10 +136,6 @@ def counterparts(old: list[Any], new: list[Any]) -> dict[int, int]:
 
 def _same_name(old: Any, new: Any) -> bool:
     return name_of(old) is not None and name_of(old) == name_of(new)
-
-
-def _equal(old: Any, new: Any) -> bool:
-    return bool(old == new)
 
 
 def _renamed(old: Any, new: Any) -> bool:

@@ -100,13 +100,9 @@ def _saved(data: dict[str, Any], sources: Sequence[Document], meaning: Callable[
     return with_comments(_dump(_styled(data)), *sources)
 
 
-def _has_free_keys(key: object) -> bool:
-    """Whether the user chooses the keys under it, so that their spelling and order count."""
-    return key in _free_keys()
-
-
 @cache
 def _free_keys() -> set[str]:
+    """Under these the user chooses the keys, so that their spelling and order count."""
     return {STAGES, *(asked.key for _, asked in every_question() if asked.shape == "pairs")}
 
 
@@ -114,7 +110,7 @@ def _same(one: Any, other: Any, *, ordered: bool = False) -> bool:
     """The order of variables and of stages reaches the output, so it is a part of the answers."""
     if isinstance(one, dict) and isinstance(other, dict):
         keys = list(one) == list(other) if ordered else one.keys() == other.keys()
-        return keys and all(_same(one[key], other[key], ordered=_has_free_keys(key)) for key in one)
+        return keys and all(_same(one[key], other[key], ordered=key in _free_keys()) for key in one)
     if isinstance(one, list) and isinstance(other, list):
         return len(one) == len(other) and all(map(_same, one, other))
     return bool(one == other)
@@ -131,7 +127,7 @@ def _updated(node: Any, before: Any, after: Any, *, free_keys: bool = False) -> 
         for key, value in after.items():
             was = earlier.get(key, _UNSEEN)
             if key in spelled:
-                node[spelled[key]] = _updated(node[spelled[key]], was, value, free_keys=_has_free_keys(key))
+                node[spelled[key]] = _updated(node[spelled[key]], was, value, free_keys=key in _free_keys())
             elif was != value:
                 node[_styled(key)] = _styled(value)
             if free_keys:

@@ -9,7 +9,7 @@ from typing import Annotated, Any, get_args
 from pydantic import AfterValidator, BeforeValidator, Field, GetPydanticSchema, PlainSerializer, WithJsonSchema
 
 from wizard.answers import addresses, several
-from wizard.answers.base import problem
+from wizard.answers.base import problem, with_clean_keys
 from wizard.answers.scalars import Bare, Cut
 from wizard.azure import ids, images, names, regions
 from wizard.azure.skus import SKUS
@@ -209,6 +209,12 @@ def distinct_keys(given: Any) -> Any:
     if isinstance(given, dict) and len({_word(key) for key in given}) < len(given):
         raise problem("A name is given twice.", "Keep one of them.")
     return given
+
+
+def by_key(given: Any) -> Any:
+    """Pairs whose names are keys of ours, and so may be spelled as loosely as any other."""
+    given = several.pairs(given)
+    return with_clean_keys(given) if isinstance(given, dict) else given
 
 
 def _spaced(value: Any) -> Any:
