@@ -9,6 +9,7 @@ from wizard.deployment.alerts import ActionGroup, MetricAlert
 from wizard.deployment.values import answer
 from wizard.kinds import kind_of
 from wizard.plan.consistency import report
+from wizard.plan.naming import hyphenated
 from wizard.plan.planner import Planner
 from wizard.wording import count
 
@@ -38,7 +39,7 @@ def add_alerts(planner: Planner) -> None:
     for watched, fault, metric, threshold, description in rules:
         label = f"{watched.label}_{fault}"
         alert = MetricAlert(
-            name=planner.named("alert", label.strip("_").replace("_", "-")),
+            name=planner.named("alert", hyphenated(label)),
             label=label,
             at=_AT,
             group=planner.group,

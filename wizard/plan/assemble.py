@@ -11,7 +11,6 @@ from wizard.deployment.values import answer
 from wizard.plan import backing, consistency, environment, groups, hosted, inheritance, placeholders, services, supply
 from wizard.plan.company import apply_company_rules
 from wizard.plan.express import choose_mode
-from wizard.plan.ingress.firewall_logs import add_firewall_logs
 from wizard.plan.ingress.front_door import choose_tier
 from wizard.plan.ingress.gateway import guard_gateway_subnet
 from wizard.plan.ingress.publishing import publish
@@ -41,10 +40,10 @@ def plan(answers: Answers, pins: Pins | None = None) -> Planned:
     deployment, ranges, for_production = _assemble(planner)
     consistency.check(planner, deployment)
     internal = planner.environment.internal if planner.environment and planner.environment.subnet else None
-    pins = Pins(ranges, internal if isinstance(internal, bool) else None, frozenset(planner.kept))
+    internal = internal if isinstance(internal, bool) else None
     lineages = {key: item for key, item in planner.lineages.items() if item != Lineage(key.partition("/")[2])}
     rotated = {item.label: str(item.rotated) for item in planner.all(Password) if item.rotated}
-    pins = replace(pins, lineages=lineages, rotated=rotated)
+    pins = Pins(ranges, internal, frozenset(planner.kept), lineages=lineages, rotated=rotated)
     return Planned(deployment, list(dict.fromkeys(planner.findings)), pins, for_production)
 
 
@@ -71,7 +70,6 @@ def _assemble(planner: Planner) -> tuple[Deployment, dict[str, str], list[str]]:
     groups.add_container_groups(planner)
     add_cache_rules(planner)
     publish(planner)
-    add_firewall_logs(planner)
     supply.supply_workloads(planner)
     restart_readers(planner)
     placeholders.add_placeholders(planner)

@@ -3,6 +3,7 @@
 from wizard.answers.references import source_of
 from wizard.azure import services
 from wizard.deployment.values import answer
+from wizard.kinds import parent_of
 from wizard.plan.consistency import report
 from wizard.plan.databases import restore
 from wizard.plan.lineage import is_restore
@@ -28,7 +29,7 @@ def add_services(planner: Planner) -> None:
         assert package, "every service has a plan"
         offer = planner.offers[spec.name] = package.add(planner, spec.model_copy(update={"name": first_name}), at)
         service = offer.resource
-        inside = [item for item in planner.resources[earlier:] if network.lies_under(item, service)]
+        inside = [item for item in planner.resources[earlier:] if parent_of(item) is service]
         network.open_path(planner, service, inside)
     for spec in filter(is_restore, planner.answers.services):
         copy, source = (planner.offers.get(name or "") for name in (spec.name, source_of(spec.restore)))

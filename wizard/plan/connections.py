@@ -7,6 +7,7 @@ from wizard.deployment import Identity, Resource, RoleAssignment, Workload
 from wizard.deployment.values import UNKNOWN, Origin, Reference, answer, seen
 from wizard.deployment.workloads import Connection
 from wizard.plan.consistency import report
+from wizard.plan.naming import hyphenated
 from wizard.plan.network import vnet as network
 from wizard.plan.planner import Planner
 
@@ -48,7 +49,7 @@ def identity_for(planner: Planner, workload: Workload) -> Identity:
         )
     else:
         own = (item for item in planner.all(Identity) if item.label == workload.label and item is not planner.identity)
-        name = planner.named("id", workload.label.strip("_").replace("_", "-"))
+        name = planner.named("id", hyphenated(workload.label))
         identity = next(own, None) or planner.create(Identity, name, workload.at, label=workload.label)
         if identity.at != workload.at:  # That of a gateway, of the certificates or of an app's sign-in.
             message = f"By its name, {workload.name} gets {identity.name}, which has access that is not meant for it."

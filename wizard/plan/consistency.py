@@ -103,19 +103,6 @@ def check(planner: Planner, deployment: Deployment) -> None:
     _clashes(planner, deployment)
 
 
-def home_subscription(planner: Planner) -> str | None:
-    """The subscription that existing resources tie the deployment to."""
-    homes = (planner.group, planner.environment, planner.network, *planner.subnets.values())
-    anchors = [home for home in homes if home and home.id and not home.id.reference]
-    subscriptions = [anchor.id.subscription for anchor in anchors if anchor.id]
-    for anchor, subscription in zip(anchors, subscriptions, strict=True):
-        if subscription != subscriptions[0]:
-            message = f"The {anchor.title} is not in the subscription of the {anchors[0].title}."
-            remedy = "Azure is likely to refuse that. Registries, workspaces, identities and vaults may be elsewhere."
-            report(planner, "subscription-mismatch", anchor.at, message, remedy)
-    return subscriptions[0] if subscriptions else None
-
-
 def _required(planner: Planner) -> Iterator[tuple[Section, Origin, tuple[str, ...], str]]:
     answers = planner.answers
     needs = {"existing": ("id",), "other": ("server", "username"), "azurerm": ("storage_account",)}
@@ -190,9 +177,8 @@ def _unused(planner: Planner) -> None:
     workloads = planner.all(Workload)
     if planner.registry and workloads and not any(item.registry for one in workloads for item in one.all_containers()):
         message = "No image is said to be in this registry, so all are pulled from public ones."
-        report(
-            planner, "registry-unused", answer("registry", "kind"), message, "Set registry: true beside your images."
-        )
+        remedy = "Set registry: true beside your images."
+        report(planner, "registry-unused", answer("registry", "kind"), message, remedy)
 
 
 def _region(planner: Planner) -> None:
@@ -293,9 +279,24 @@ def _clashes(planner: Planner, deployment: Deployment) -> None:
                 report(planner, "name-clash", part.origin("name"), message, "Rename the secret.")
 
 
+def _home_subscription(planner: Planner) -> str | None:
+    """The subscription that existing resources tie the deployment to."""
+    homes = (planner.group, planner.environment, planner.network, *planner.subnets.values())
+    anchors = [(home, home.id.subscription) for home in homes if home and home.id and not home.id.reference]
+    if not anchors:
+        return None
+    first, tied = anchors[0]
+    for anchor, subscription in anchors:
+        if subscription != tied:
+            message = f"The {anchor.title} is not in the subscription of the {first.title}."
+            remedy = "Azure is likely to refuse that. Registries, workspaces, identities and vaults may be elsewhere."
+            report(planner, "subscription-mismatch", anchor.at, message, remedy)
+    return tied
+
+
 def subscription_of(planner: Planner) -> str | None:
-    given, tied = planner.answers.subscription, home_subscription(planner)
-    if given and tied and given != tied.lower():
+    given, tied = planner.answers.subscription, _home_subscription(planner)
+    if given and tied and given != tied:
         message = f"The existing resource group, subnet or environment is in the subscription {tied}."
         remedy = "Name that subscription, or use resources that are in this one."
         report(planner, "subscription-mismatch", answer("subscription"), message, remedy, Severity.ERROR)

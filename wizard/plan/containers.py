@@ -35,6 +35,7 @@ def container(planner: Planner, spec: asked.Runnable, at: Origin) -> Container:
         cpu=spec.cpu,
         memory=spec.memory_gib,
         command=list(spec.command),
+        args=list(getattr(spec, "args", ())),
         env=env,
         build=_build(spec),
         origins=origins if spec.memory else origins | {"memory": at.child("cpu")},
@@ -59,27 +60,17 @@ def _image(planner: Planner, spec: asked.Runnable, at: Origin) -> str:
     registry, host = planner.registry, images.parse(spec.image).named_host
     if planner.answers.registry.kind == "none":
         message = f"{spec.name}'s image is said to be in the project's registry, but there is none."
-        report(
-            planner,
-            "registry-missing",
-            planner.source(at.child("registry")),
-            message,
-            "Choose a registry, or use a public image.",
-            fix=SetAnswer(answer("registry", "kind"), "new", "Add a new registry"),
-        )
+        remedy = "Choose a registry, or use a public image."
+        fix = SetAnswer(answer("registry", "kind"), "new", "Add a new registry")
+        report(planner, "registry-missing", planner.source(at.child("registry")), message, remedy, fix=fix)
     if not host:
         return spec.image
     path = images.parse(spec.image).without_host
     if registry and host not in (registry.name, f"{registry.name}{images.ACR_SUFFIX}".lower()):
         message = f"This image names the host {host}, but is said to be in the project's registry."
-        report(
-            planner,
-            "image-host",
-            planner.source(at.child("image")),
-            message,
-            f"Write {path}, or pull it from {host} as it is.",
-            fix=SetAnswer(planner.source(at.child("image")), path, f"Use {path}"),
-        )
+        remedy = f"Write {path}, or pull it from {host} as it is."
+        fix = SetAnswer(planner.source(at.child("image")), path, f"Use {path}")
+        report(planner, "image-host", planner.source(at.child("image")), message, remedy, fix=fix)
     return path
 
 
@@ -95,13 +86,8 @@ def secret(planner: Planner, owner: Workload, spec: asked.Secret, at: Origin) ->
         report(planner, "answer-ignored", at.child("vault_secret"), message, remedy, Severity.ERROR)
     if not planner.vault:
         message = f"Secret {spec.name} is read from a key vault, but none is given."
-        report(
-            planner,
-            "answer-missing",
-            at.child("vault_secret"),
-            message,
-            Sentence("Give the vault's ID in ", Key(("key_vault", "existing")), "."),
-        )
+        remedy = Sentence("Give the vault's ID in ", Key(("key_vault", "existing")), ".")
+        report(planner, "answer-missing", at.child("vault_secret"), message, remedy)
     return Secret(
         at=at,
         name=spec.name,
@@ -117,8 +103,7 @@ def login(planner: Planner, containers: list[Container]) -> Login | None:
     if not registry or not any(item.registry for item in containers):
         return None
     if pulls_by_identity(planner):
-        at = answer("registry", "auth")
-        return Login(at=at, registry=registry, identity=planner.identity)
+        return Login(at=answer("registry", "auth"), registry=registry, identity=planner.identity)
     username: Maybe[str] = Attribute(registry, "admin_username")
     password: Maybe[str] = Attribute(registry, "admin_password")
     if not registry.azure:

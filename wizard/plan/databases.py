@@ -100,14 +100,8 @@ def _password(planner: Planner, spec: Service, at: Origin, lineage: Lineage, use
     rotated = str(getattr(password.resource, "rotated", None) or "")
     if spec.existing and rotated != planner.pins.rotated.get(identifier(name), ""):
         message = "This would change the workloads' password, and Terraform no longer sets the server's."
-        report(
-            planner,
-            "answer-ignored",
-            at.child("rotated"),
-            message,
-            "Take the new date back, and change the password in Azure.",
-            Severity.ERROR,
-        )
+        remedy = "Take the new date back, and change the password in Azure."
+        report(planner, "answer-ignored", at.child("rotated"), message, remedy, Severity.ERROR)
     if is_restore(spec) and spec.restore.at and rotated[:10] >= spec.restore.at[:10]:
         message = f"The password was rotated on {rotated}, and the copy may get the one from before."
         remedy = "Once it is restored, remove restore, and give rotated a new date. That sets it on both servers."

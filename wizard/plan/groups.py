@@ -73,9 +73,8 @@ def _resolve_secrets(planner: Planner, spec: workloads.ContainerGroup, container
         at = container.at.child("secrets", index)
         if item.vault_secret:
             remedy = "Take the value from a variable, or run this as a job."
-            report(
-                planner, "group-secret", at.child("vault_secret"), "A container group cannot read a key vault.", remedy
-            )
+            message = "A container group cannot read a key vault."
+            report(planner, "group-secret", at.child("vault_secret"), message, remedy)
         values[item.name] = UNKNOWN if item.vault_secret else containers.secret(planner, spec, item, at).value
     for variable in seen(container.env):
         if isinstance(name := variable.secret, str):

@@ -73,7 +73,6 @@ def _add_job(planner: Planner, spec: workloads.Job, at: Origin) -> None:
 
 def _common(planner: Planner, spec: workloads.Hosted, at: Origin, rules: list[asked.ScaleRule]) -> dict[str, Any]:
     main = containers.container(planner, spec, at)
-    main.args = list(spec.args)
     main.mounts = [
         Mount(at=at.child("volumes", index), volume=volume.name, path=volume.path, sub_path=volume.sub_path)
         for index, volume in enumerate(spec.volumes)
@@ -129,7 +128,6 @@ def _connect(planner: Planner, workload: Hosted) -> None:
 
 def _companion(planner: Planner, owner: workloads.Hosted, spec: asked.Companion, at: Origin) -> Container:
     companion = containers.container(planner, spec, at)
-    companion.args = list(spec.args)
     parts = {volume.name: volume.sub_path for volume in reversed(owner.volumes)}
     companion.mounts = [
         Mount(at=at.child("mounts", name), volume=name, path=path, sub_path=parts.get(name))

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime, timedelta
-from typing import Any
+from typing import Any, TypeVar
 
 from wizard.answers.questions import applies, questions
 from wizard.answers.references import source_of
@@ -20,7 +20,7 @@ from wizard.plan.planner import LastRun, Lineage, Planner
 from wizard.wording import did_you_mean
 
 _SIZE = {"size", "sku"}
-_Named = Service | Workload
+_Named = TypeVar("_Named", Service, Workload)
 
 
 def trace_lineages(planner: Planner) -> None:
@@ -34,7 +34,6 @@ def trace_lineages(planner: Planner) -> None:
     # A source comes before its copy.
     for at, spec in sorted(placed, key=lambda item: bool(source_of(item[1].restore))):
         lineage, was = planner.lineage("services", spec.name), earlier.get(spec.name)
-        assert was is None or isinstance(was, Service)
         if was and was.kind != spec.kind:
             if was.name != spec.name:
                 message = f"{was.name} is of the kind {was.kind}, and a rename cannot make it {spec.kind}."
@@ -144,7 +143,7 @@ def _restored(
     was: Service | None,
     lineage: Lineage,
     done: Mapping[str, Service],
-    earlier: Mapping[str, _Named],
+    earlier: Mapping[str, Service],
 ) -> Lineage:
     name, time = source_of(spec.restore), spec.restore.at
     if not name or not time:
@@ -179,7 +178,7 @@ def _restored(
     return Lineage(lineage.first_name, True, theirs.password_of or theirs.first_name, inherited)
 
 
-def _check_time(planner: Planner, spec: Service, source: Service, at: Origin, *, was: _Named | None) -> None:
+def _check_time(planner: Planner, spec: Service, source: Service, at: Origin, *, was: Service | None) -> None:
     time, last = str(spec.restore.at), planner.pins.last_run
     age = datetime.now(UTC) - datetime.fromisoformat(time)
     if age < timedelta():
@@ -187,7 +186,7 @@ def _check_time(planner: Planner, spec: Service, source: Service, at: Origin, *,
     elif not last:
         # Without a record, this may be a restore that was done long ago.
         return
-    elif not isinstance(was, Service):
+    elif not was:
         message = f"{source.name} is new too, so it has no backups from then."
         report(planner, "restore", at, message, "Restore from a server that is deployed.", Severity.WARNING)
     elif age > timedelta(days=(days := _backup_days(last, was))):

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from hashlib import sha256
 from typing import NamedTuple
 
 from wizard.answers.company import DEFAULT_PATTERN
@@ -33,6 +34,17 @@ def key_of(resource: Resource) -> str:
     """What the answers call a resource, like `subnet_apps`."""
     noun = kind_of(resource).label
     return noun if resource.label == "this" else f"{noun}_{resource.label}"
+
+
+def hyphenated(label: str) -> str:
+    """A label as a part of a name in Azure."""
+    return label.strip("_").replace("_", "-")
+
+
+def with_digest(readable: str, unique: str, longest: int) -> str:
+    """A name that is cut to fit, and still differs wherever `unique` does."""
+    digest = sha256(unique.encode()).hexdigest()[:6]
+    return f"{readable[: longest - len(digest) - 1].rstrip('-')}-{digest}"
 
 
 @dataclass

@@ -196,17 +196,10 @@ def _migration(planner: Planner) -> Job | None:
     if name is None:
         return _unnamed_migration(planner, [job for job in jobs.values() if job.trigger == "manual"])
     if name != _NO_MIGRATION and identifier(name) not in jobs:
-        remedy = (
-            f"{did_you_mean(name, (job.name for job in planner.answers.jobs))}Name a job, or write {_NO_MIGRATION}."
-        )
-        report(
-            planner,
-            "answer-missing",
-            at,
-            f"There is no job named {name}.",
-            remedy,
-            fix=respelling(at, name, (job.name for job in planner.answers.jobs)),
-        )
+        known = [job.name for job in planner.answers.jobs]
+        message = f"There is no job named {name}."
+        remedy = f"{did_you_mean(name, known)}Name a job, or write {_NO_MIGRATION}."
+        report(planner, "answer-missing", at, message, remedy, fix=respelling(at, name, known))
     return None if name == _NO_MIGRATION else jobs.get(identifier(name))
 
 
@@ -286,9 +279,8 @@ def _check_reach(planner: Planner, pipeline: Pipeline) -> None:
         report(planner, "runner-cannot-reach", at, message, hint.capitalize())
     if planner.vault and planner.vault.public is False:
         message = "GitHub's runners cannot reach the private vault, though the workflow's own steps do not need to."
-        report(
-            planner, "runner-cannot-reach", at, message, f"For steps of your own that need it, {hint}", Severity.ADVICE
-        )
+        remedy = f"For steps of your own that need it, {hint}"
+        report(planner, "runner-cannot-reach", at, message, remedy, Severity.ADVICE)
     others = {
         "registry": pipeline.releases and planner.registry and planner.registry.existing,
         "state's storage account": not pipeline.state_account,

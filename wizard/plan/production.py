@@ -3,12 +3,12 @@
 from typing import Any
 
 from wizard import deployment as d
+from wizard.answers.gpus import gpu_of
 from wizard.answers.mentions import Key, Sentence, beside, key_to
 from wizard.answers.services import Service
 from wizard.answers.workloads import App
 from wizard.azure import limits, regions
 from wizard.azure.services import offered
-from wizard.azure.skus import SKUS
 from wizard.deployment.findings import ADD_VNET, SetAnswer
 from wizard.deployment.values import Origin, answer
 from wizard.kinds import kind_of
@@ -45,7 +45,7 @@ def answer_for_production(planner: Planner) -> list[str]:
 
 def _gets_replicas(planner: Planner, app: App) -> bool:
     """Not so an app that must run alone, nor one whose idle GPUs would cost thousands."""
-    on_gpu = any(SKUS[item.sku].gpu for item in planner.answers.profiles if item.name.lower() == app.profile.lower())
+    on_gpu = gpu_of(app, planner.answers.profiles)
     return app.min_replicas is None and app.max_replicas >= limits.ZONE_REPLICAS and not on_gpu
 
 

@@ -1,7 +1,6 @@
 """Public images through the registry's cache, so that workloads pull from the registry alone."""
 
 import re
-from hashlib import sha256
 
 from wizard.azure import images, roles
 from wizard.azure.images import LONGEST_RULE_NAME, OPEN_UPSTREAMS
@@ -11,6 +10,7 @@ from wizard.deployment.registry_cache import CacheCredentials, CacheRule
 from wizard.deployment.values import Variable, answer
 from wizard.plan.connections import grant
 from wizard.plan.consistency import report
+from wizard.plan.naming import with_digest
 from wizard.plan.planner import Planner, identifier
 
 _AT = answer("registry", "cache")
@@ -62,8 +62,7 @@ def _target(planner: Planner, source: str) -> str:
 
 
 def _name(readable: str, unique: str) -> str:
-    digest = sha256(unique.encode()).hexdigest()[:6]
-    return f"{re.sub('[^a-z0-9]+', '-', readable)[: LONGEST_RULE_NAME - len(digest) - 1].rstrip('-')}-{digest}"
+    return with_digest(re.sub("[^a-z0-9]+", "-", readable), unique, LONGEST_RULE_NAME)
 
 
 def _rule(planner: Planner, source: str) -> CacheRule:

@@ -23,15 +23,8 @@ def add_canary(planner: Planner, app: App, spec: workloads.App) -> None:
         report(planner, _RULE, at, message, "Give it ingress, or remove the canary.", Severity.ERROR, remove)
     elif spec.revisions.traffic or spec.revisions.suffix:
         message = "With a canary, each release makes a revision and shifts the traffic, so the answers can do neither."
-        report(
-            planner,
-            _RULE,
-            at,
-            message,
-            "Remove revisions.traffic and revisions.suffix, or the canary.",
-            Severity.ERROR,
-            remove,
-        )
+        remedy = "Remove revisions.traffic and revisions.suffix, or the canary."
+        report(planner, _RULE, at, message, remedy, Severity.ERROR, remove)
     else:
         app.canary, app.multiple_revisions = Canary(asked.canary, asked.minutes), True
         app.origins["multiple_revisions"] = at

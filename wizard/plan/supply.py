@@ -242,9 +242,8 @@ class _Supply:
                 remedy = f"{did_you_mean(spec.queue, service.queues)}Add it to the queues of {service.name}."
                 message = f"{service.name} has no queue named {spec.queue}."
                 at = rule.at.child("queue")
-                report(
-                    self.planner, "service-unknown", at, message, remedy, fix=respelling(at, spec.queue, service.queues)
-                )
+                fix = respelling(at, spec.queue, service.queues)
+                report(self.planner, "service-unknown", at, message, remedy, fix=fix)
             self._service(spec.service, at, offer.scaler.roles)
             rule.type, rule.identity = offer.scaler.type, self._identity()
             rule.metadata = offer.scaler.metadata(spec.queue or "", str(spec.target or hosted.DEFAULT_TARGET))

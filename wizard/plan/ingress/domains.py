@@ -1,7 +1,6 @@
 """Domains on an app, their certificates, and the records of every domain that lies in the project's zone."""
 
 import re
-from hashlib import sha256
 
 from wizard.answers.ingress import Ingress
 from wizard.answers.mentions import Key, Sentence
@@ -12,6 +11,7 @@ from wizard.deployment.front_door import FrontDoorDomain, FrontDoorRoute, FrontD
 from wizard.deployment.values import Attribute, Origin, need, seen
 from wizard.plan.connections import connect
 from wizard.plan.consistency import report
+from wizard.plan.naming import with_digest
 from wizard.plan.planner import Planner
 
 _TTL = 300
@@ -29,8 +29,11 @@ def slug(name: str) -> str:
     plain = re.sub(r"[.-]+", "-", name)
     if "-" not in name and len(plain) <= _LONGEST_NAME:
         return plain
-    digest = sha256(name.encode()).hexdigest()[:6]
-    return f"{plain[: _LONGEST_NAME - len(digest) - 1].rstrip('-')}-{digest}"
+    return with_digest(plain, name, _LONGEST_NAME)
+
+
+def certificate_name(in_vault: str) -> str:
+    return f"vault-{slug(in_vault).strip('-')}"
 
 
 def add_domains(planner: Planner, app: App, spec: Ingress, names: dict[str, Origin]) -> None:
@@ -89,7 +92,7 @@ def _own_certificate(planner: Planner, environment: Environment, name: str, at: 
     identity, grants = vault_reader(planner, vault, _IDENTITY, at)
     environment.identities = [identity]
     certificate = Certificate(
-        name=f"vault-{slug(name).strip('-')}",
+        name=certificate_name(name),
         label=label_of(name),
         at=at,
         location=Attribute(environment, "location"),
@@ -106,13 +109,8 @@ def vault_of_certificates(planner: Planner, at: Origin) -> Vault | None:
     if planner.vault and planner.vault.existing:
         return planner.vault
     message = "This certificate must be in a key vault that exists already, and none is named."
-    report(
-        planner,
-        "answer-missing",
-        at,
-        message,
-        Sentence("Give that vault's ID as ", Key(("key_vault", "existing")), "."),
-    )
+    remedy = Sentence("Give that vault's ID as ", Key(("key_vault", "existing")), ".")
+    report(planner, "answer-missing", at, message, remedy)
     return None
 
 

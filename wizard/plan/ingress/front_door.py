@@ -19,6 +19,7 @@ from wizard.deployment.values import Attribute, Origin, answer, need, seen
 from wizard.plan.consistency import report
 from wizard.plan.ingress.domains import label_of, slug
 from wizard.plan.kept import ONCE_CLOSED, STANDARD_FRONT_DOOR
+from wizard.plan.naming import hyphenated
 from wizard.plan.planner import Planner
 
 _AT, _PRIVATE = answer("front_end", "kind"), answer("front_end", "private")
@@ -40,9 +41,8 @@ def add_front_door(planner: Planner, apps: dict[App, dict[str, Origin]]) -> None
     profile = planner.add(FrontDoor(name=planner.named("afd"), **placed))  # type: ignore[arg-type]
     if len(apps) > (most := front_ends.MOST_ENDPOINTS[sku]):
         message = f"The internet reaches {len(apps)} apps, and this Front Door is documented to take {most} endpoints."
-        report(
-            planner, "publishing-conflict", _AT, message, "Ask Azure for more, or split the project.", Severity.WARNING
-        )
+        remedy = "Ask Azure for more, or split the project."
+        report(planner, "publishing-conflict", _AT, message, remedy, Severity.WARNING)
     if spec.private and environment.existing:
         environment.expected_internal, environment.linked_only = environment.expected_internal or None, True
     elif spec.private:
@@ -62,7 +62,7 @@ def add_front_door(planner: Planner, apps: dict[App, dict[str, Origin]]) -> None
 
 def _serve(planner: Planner, profile: FrontDoor, app: App, names: dict[str, Origin]) -> list[Resource]:
     """Gives the endpoint and the domains, for the firewall to protect."""
-    at, name, host = app.at.child("ingress", "reach"), app.label.strip("_").replace("_", "-"), Attribute(app, "fqdn")
+    at, name, host = app.at.child("ingress", "reach"), hyphenated(app.label), Attribute(app, "fqdn")
     stem = planner.global_name("fde", front_ends.LONGEST_ENDPOINT, name)
     endpoint = planner.add(
         FrontDoorEndpoint(name=stem, label=app.label, at=at, location=profile.location, profile=profile)

@@ -3,16 +3,16 @@
 from wizard.answers.ingress import Ingress
 from wizard.azure import front_ends
 from wizard.azure.front_ends import GATEWAY_LABEL as GATEWAY
-from wizard.deployment import App, DnsLink, DnsRecord, PublicIp, SecurityGroup, SecurityRule
+from wizard.deployment import App, DnsLink, DnsRecord, SecurityGroup, SecurityRule
 from wizard.deployment.gateway import Gateway, GatewayCertificate, GatewayProbe, GatewayRoute, GatewayWaf
 from wizard.deployment.values import UNKNOWN, Attribute, Origin, answer, need, seen
 from wizard.plan.consistency import report, report_needs_vnet
-from wizard.plan.ingress.domains import slug, vault_of_certificates, vault_reader
+from wizard.plan.ingress.domains import certificate_name, slug, vault_of_certificates, vault_reader
+from wizard.plan.network.egress import add_public_ip
 from wizard.plan.planner import Planner
 
 _AT, _CERTIFICATE = answer("front_end", "kind"), answer("front_end", "certificate")
 _INSTANCES = {"min_instances": 0, "max_instances": 3}
-_ALL_ZONES = ("1", "2", "3")
 _PROBE_KINDS = ("readiness", "liveness", "startup")
 
 
@@ -29,10 +29,7 @@ def add_gateway(planner: Planner, apps: dict[App, dict[str, Origin]], ingresses:
     if not all(chosen.values()):
         message = "A gateway serves HTTPS with a certificate of your own, and none is named."
         report(planner, "answer-missing", _CERTIFICATE, message, "Give the name of one in your key vault.")
-    zones = list(_ALL_ZONES) if answers.environment.zone_redundant else []
-    address = planner.create(
-        PublicIp, planner.named("pip", GATEWAY), _AT, label=GATEWAY, zones=zones, sku="Standard", allocation="Static"
-    )
+    address = add_public_ip(planner, GATEWAY, _AT)
     mode, rules = answers.front_end.waf.title(), list(front_ends.GATEWAY_RULES)
     gateway = planner.create(
         Gateway,
@@ -41,7 +38,7 @@ def add_gateway(planner: Planner, apps: dict[App, dict[str, Origin]], ingresses:
         tier=front_ends.WAF_TIER,
         subnet=planner.subnets.get(GATEWAY, UNKNOWN),
         public_ip=address,
-        zones=zones,
+        zones=address.zones,
         waf=planner.create(GatewayWaf, planner.named("waf"), _AT, mode=mode, rule_sets=rules),
         tls_policy=front_ends.TLS_POLICY,
         routes=[route for app, names in apps.items() for route in _routes(planner, app, names, chosen[app])],
@@ -53,14 +50,10 @@ def add_gateway(planner: Planner, apps: dict[App, dict[str, Origin]], ingresses:
         identity, grants = vault_reader(planner, vault, GATEWAY, _CERTIFICATE)
         gateway.identities = [identity]
         gateway.certificates = [
-            GatewayCertificate(at=_CERTIFICATE, name=_part_name(name), vault=vault, vault_secret=name)
+            GatewayCertificate(at=_CERTIFICATE, name=certificate_name(name), vault=vault, vault_secret=name)
             for name in dict.fromkeys(filter(None, chosen.values()))
         ]
         gateway.after += grants
-
-
-def _part_name(certificate: str) -> str:
-    return f"vault-{slug(certificate).strip('-')}"
 
 
 def _routes(planner: Planner, app: App, names: dict[str, Origin], certificate: str | None) -> list[GatewayRoute]:
@@ -76,7 +69,7 @@ def _routes(planner: Planner, app: App, names: dict[str, Origin], certificate: s
             at=at,
             name=slug(name),
             domains=[name],
-            certificate=_part_name(certificate) if certificate else None,
+            certificate=certificate_name(certificate) if certificate else None,
             targets=[Attribute(app, "fqdn")],
             probe=_probe(app, spec.ingress),
         )

@@ -4,18 +4,23 @@ from wizard.answers.addresses import given_as_reference
 from wizard.answers.ingress import Ingress
 from wizard.azure import domains as facts
 from wizard.azure.sign_in import REDIRECT, SIGN_IN_VALUES
-from wizard.deployment import App
+from wizard.deployment import App, Workspace
 from wizard.deployment.domains import PublicZone
 from wizard.deployment.findings import SetAnswer
-from wizard.deployment.front_door import FrontDoorWaf
-from wizard.deployment.gateway import GatewayWaf
+from wizard.deployment.front_door import FrontDoor, FrontDoorWaf
+from wizard.deployment.gateway import Gateway, GatewayWaf
+from wizard.deployment.neighbours import DiagnosticSetting
 from wizard.deployment.sign_in import SignIn
 from wizard.deployment.values import Origin, answer
 from wizard.plan.consistency import report
+from wizard.plan.environment import add_workspace
 from wizard.plan.ingress import domains, front_door, gateway, sign_in
 from wizard.plan.planner import Planner
 
 _KIND = answer("front_end", "kind")
+# Source: https://learn.microsoft.com/azure/web-application-firewall/afds/waf-front-door-monitor. The gateway's is
+# unconfirmed.
+_LOG_CATEGORIES = {FrontDoor: "FrontDoorWebApplicationFirewallLog", Gateway: "ApplicationGatewayFirewallLog"}
 
 
 def publish(planner: Planner) -> None:
@@ -42,6 +47,7 @@ def publish(planner: Planner) -> None:
             waf.unfiltered = list(SIGN_IN_VALUES) if waf.rule_sets else []
     if any(names.values()):
         domains.add_records(planner)
+    _add_firewall_logs(planner)
 
 
 def _names(planner: Planner, apps: dict[App, Ingress]) -> dict[App, dict[str, Origin]]:
@@ -75,13 +81,8 @@ def _refer_to_zone(planner: Planner, zone_id: str, names: list[str]) -> None:
     planner.refer(PublicZone, zone_id, facts.ZONE, at)
     if not any(facts.is_within(name, zone) for name in names):
         message = f"No app has a domain in the zone {zone}, so it gets no records."
-        report(
-            planner,
-            "answer-ignored",
-            at,
-            message,
-            f"Give an app one such as www.{zone}, or remove the zone once this is applied.",
-        )
+        remedy = f"Give an app one such as www.{zone}, or remove the zone once this is applied."
+        report(planner, "answer-ignored", at, message, remedy)
 
 
 def _check_front_end(planner: Planner, served: dict[App, Ingress], fronted: dict[App, Ingress]) -> None:
@@ -95,9 +96,8 @@ def _check_front_end(planner: Planner, served: dict[App, Ingress], fronted: dict
             tcp = "transport" if spec.transport == "tcp" else "extra_ports"
             if spec.transport == "tcp" or any(port.external for port in spec.extra_ports):
                 message = "The front end is the only way in from the internet, and it carries no TCP."
-                report(
-                    planner, "publishing-conflict", at.child(tcp), message, "Use HTTP, or let only the VNet reach it."
-                )
+                remedy = "Use HTTP, or let only the VNet reach it."
+                report(planner, "publishing-conflict", at.child(tcp), message, remedy)
         if app not in fronted:
             continue
         for key in (key for key in ("allow_ips", "deny_ips") if getattr(spec, key)):
@@ -108,3 +108,15 @@ def _check_front_end(planner: Planner, served: dict[App, Ingress], fronted: dict
             message = "Front Door issues the certificates for its domains itself."
             fix = SetAnswer(at.child("certificate"), None)
             report(planner, "answer-ignored", fix.at, message, "Remove this answer.", fix=fix)
+
+
+def _add_firewall_logs(planner: Planner) -> None:
+    """Azure keeps the web application firewall's log only if a diagnostic setting sends it somewhere."""
+    if not planner.answers.front_end.logs:
+        return
+    for front in (*planner.all(FrontDoor), *planner.all(Gateway)):
+        workspace = next(iter(planner.all(Workspace)), None) or add_workspace(planner, needed=True)
+        at, logs = answer("front_end", "logs"), [_LOG_CATEGORIES[type(front)]]
+        planner.add(
+            DiagnosticSetting(name="firewall", label="firewall", at=at, target=front, logs=logs, workspace=workspace)
+        )

@@ -8,6 +8,7 @@ from wizard.deployment.sign_in import SignIn, SignInProvider, ways_past
 from wizard.deployment.values import Attribute, Origin, seen
 from wizard.plan.consistency import report
 from wizard.plan.kept import ANY_CLIENT, PAST_SIGN_IN
+from wizard.plan.naming import hyphenated
 from wizard.plan.planner import Planner
 
 
@@ -40,7 +41,7 @@ def add_sign_in(planner: Planner, app: App, spec: asked.SignIn, *, fronted: bool
         open_paths=list(dict.fromkeys(spec.open_paths)),
         proxy=facts.STANDARD_PROXY if fronted else facts.NO_PROXY,
     )
-    if spec.secret and not _has_secret(app, spec.secret):
+    if _lacks_secret(app, spec):
         # It is reported as a missing answer.
         sign_in.silenced.add("sign-in-secret")
     _refuse_ways_past(planner, app, planner.add(sign_in))
@@ -73,21 +74,16 @@ def _refuse_ways_past(planner: Planner, app: App, sign_in: SignIn) -> None:
             report(planner, "sign-in-bypassed", way.at, way.message, way.remedy, Severity.ERROR, way.fix)
 
 
-def _has_secret(app: App, name: str) -> bool:
-    return any(secret.name == name for secret in seen(app.secrets))
+def _lacks_secret(app: App, spec: asked.SignIn) -> bool:
+    return bool(spec.secret) and all(secret.name != spec.secret for secret in seen(app.secrets))
 
 
 def _check_secret(planner: Planner, app: App, spec: asked.SignIn, at: Origin) -> None:
-    if spec.secret and not _has_secret(app, spec.secret):
+    if _lacks_secret(app, spec):
         # The answer is not repeated, in case it is the secret itself.
         message = f"{app.name} has no secret of this name."
-        report(
-            planner,
-            "answer-missing",
-            at,
-            message,
-            "Add it to the app's secrets, and give its name here, not its value.",
-        )
+        remedy = "Add it to the app's secrets, and give its name here, not its value."
+        report(planner, "answer-missing", at, message, remedy)
     elif spec.tenant_id and not spec.secret:
         message = "A registration in another directory cannot trust this subscription's managed identity."
         remedy = "Name a client secret or, if it is the subscription's own directory, leave the tenant out."
@@ -96,7 +92,7 @@ def _check_secret(planner: Planner, app: App, spec: asked.SignIn, at: Origin) ->
 
 def _trusted_identity(planner: Planner, app: App, at: Origin) -> str:
     """An identity of its own, since whatever holds it can act as the registration. Gives the secret that names it."""
-    name = planner.named("id", f"{app.label.strip('_').replace('_', '-')}-sign-in")
+    name = planner.named("id", f"{hyphenated(app.label)}-sign-in")
     identity = planner.create(Identity, name, at, label=f"{app.label}_sign_in")
     app.identities = [*seen(app.identities), identity]
     app.secrets = [

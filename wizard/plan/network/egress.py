@@ -13,13 +13,12 @@ from wizard.deployment import (
     SecurityGroup,
     Subnet,
 )
-from wizard.deployment.values import UNKNOWN, answer
+from wizard.deployment.values import UNKNOWN, Origin, answer
 from wizard.plan.network import traffic
 from wizard.plan.network.vnet import APPS, FIREWALL, GROUPS
 from wizard.plan.planner import Planner
 
 _AT = answer("network", "egress")
-_STATIC = {"sku": "Standard", "allocation": "Static"}
 _FIREWALL_TIER = "Standard"
 _ALL_ZONES = ("1", "2", "3")
 
@@ -33,7 +32,7 @@ def add_ways_out(planner: Planner) -> None:
     own = {label: subnet for label, subnet in planner.subnets.items() if not subnet.existing}
     through_nat = [subnet for subnet in (spec.egress == "nat" and apps, own.get(GROUPS)) if subnet]
     if through_nat:
-        address = planner.create(PublicIp, planner.named("pip", "nat"), _AT, label="nat", **_STATIC)
+        address = add_public_ip(planner, "nat", _AT, zonal=False)
         gateway = planner.create(NatGateway, planner.named("ng"), _AT, sku="Standard", public_ip=address)
         for subnet in through_nat:
             subnet.nat_gateway = gateway
@@ -51,9 +50,14 @@ def add_ways_out(planner: Planner) -> None:
             )
 
 
+def add_public_ip(planner: Planner, label: str, at: Origin, *, zonal: bool = True) -> PublicIp:
+    zones = list(_ALL_ZONES) if zonal and planner.answers.environment.zone_redundant else []
+    name = planner.named("pip", label)
+    return planner.create(PublicIp, name, at, label=label, zones=zones, sku="Standard", allocation="Static")
+
+
 def _add_firewall(planner: Planner, apps: Subnet) -> Firewall:
-    zones = list(_ALL_ZONES) if planner.answers.environment.zone_redundant else []
-    address = planner.create(PublicIp, planner.named("pip", "firewall"), _AT, label="firewall", zones=zones, **_STATIC)
+    address = add_public_ip(planner, "firewall", _AT)
     allowances = traffic.allowances(planner)
     policy = planner.create(FirewallPolicy, planner.named("afwp"), _AT, tier=_FIREWALL_TIER, threat_intelligence="Deny")
     policy.dns_proxy = any(allowance.protocol == "Tcp" for allowance in allowances)
@@ -66,7 +70,7 @@ def _add_firewall(planner: Planner, apps: Subnet) -> Firewall:
         allowances=allowances,
     )
     planner.add(rules)
-    settings = {"subnet": planner.subnets[FIREWALL], "public_ip": address, "policy": policy, "zones": zones}
+    settings = {"subnet": planner.subnets[FIREWALL], "public_ip": address, "policy": policy, "zones": address.zones}
     return planner.create(Firewall, planner.named("afw"), _AT, after=[rules], tier=_FIREWALL_TIER, **settings)
 
 

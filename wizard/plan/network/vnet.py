@@ -11,7 +11,6 @@ from wizard.deployment import DnsLink, DnsRecord, DnsZone, Environment, Network,
 from wizard.deployment.values import UNKNOWN, Attribute, Origin, Unknown, answer
 from wizard.kinds import kind_of
 from wizard.kinds.parts import AZAPI_PARTS
-from wizard.plan.network import central_dns
 from wizard.plan.planner import Planner
 
 APPS, FIREWALL, ENDPOINTS, GROUPS = "apps", "firewall", "endpoints", "groups"
@@ -28,6 +27,9 @@ SUBNET_PREFIXES = {
     GATEWAY: front_ends.GATEWAY_PREFIXES,
 }
 _TTL = 300
+_ZONE = "Microsoft.Network/privateDnsZones"
+# These look for zones that a policy, out of sight, sees to.
+_RULES_FOR_OWN_ZONES = frozenset({"registry-dns", "service-dns"})
 _UNSEEN = Unknown("the existing subnet's size and settings are not known; Terraform checks what it can while planning")
 
 
@@ -130,10 +132,6 @@ def is_private(service: Resource) -> bool:
     return getattr(service, "public", None) is False
 
 
-def lies_under(resource: Resource, service: Resource) -> bool:
-    return getattr(resource, kind_of(resource).parent or "", None) is service
-
-
 def open_path(planner: Planner, service: Resource, inside: Sequence[Resource] = ()) -> list[Resource]:
     """What a workload needs of a service: what is `inside` it, and the endpoints and links that lead there.
 
@@ -152,7 +150,7 @@ def open_path(planner: Planner, service: Resource, inside: Sequence[Resource] = 
         label = f"{name}_{link.service}" if link.one_of_several else name
         zones = private_zones(planner, link.zone, link.label, at)
         settings = {"label": label, "subnet": subnet, "target": service, "services": [link.service], "zones": zones}
-        silenced = set() if zones else set(central_dns.RULES_FOR_OWN_ZONES)
+        silenced = set() if zones else set(_RULES_FOR_OWN_ZONES)
         name = planner.named("pep", label.replace("_", "-"))
         path.append(planner.create(PrivateEndpoint, name, at, silenced=silenced, after=list(busy), **settings))
         path += [item for item in planner.all(DnsLink) if item.zone in zones]
@@ -161,12 +159,19 @@ def open_path(planner: Planner, service: Resource, inside: Sequence[Resource] = 
 
 def private_zones(planner: Planner, name: str, label: str, at: Origin) -> list[DnsZone]:
     """The zone for an endpoint to join, made or looked up once. There is none where a policy sees to that."""
-    if planner.answers.network.private_dns == "policy":
+    spec, network = planner.answers.network, planner.network
+    if spec.private_dns == "policy":
         return []
-    if not (zone := next((zone for zone in planner.all(DnsZone) if zone.name == name), None)):
-        zone = central_dns.hub_zone(planner, name, label, _takes_tags(planner)) or _zone(planner, name, label, at)
-        if central_dns.needs_links(planner, zone):
-            _link(planner, zone)
+    if zone := next((zone for zone in planner.all(DnsZone) if zone.name == name), None):
+        return [zone]
+    if group := spec.private_dns == "existing" and ids.parse(spec.dns_group_id or "", ids.RESOURCE_GROUP):
+        zone_id, at = group._replace(type=_ZONE, names=(name,)), answer("network", "dns_group_id")
+        zone = planner.refer(DnsZone, zone_id, _ZONE, at, label=label, tagged=_takes_tags(planner))
+    else:
+        zone = _zone(planner, name, label, at)
+    # A hub's zone serves a VNet that asks the hub's DNS servers, and is linked to an existing VNet by its owner.
+    if not zone.existing or (network and not network.existing and not network.dns_servers):
+        _link(planner, zone)
     return [zone]
 
 
@@ -180,10 +185,8 @@ def _takes_tags(planner: Planner) -> bool:
     return len(tags) <= limits.MAX_DNS_TAGS and all(re.fullmatch(limits.DNS_TAG_NAME, tag) for tag in tags)
 
 
-def _link(planner: Planner, zone: DnsZone) -> list[DnsLink]:
-    links = []
+def _link(planner: Planner, zone: DnsZone) -> None:
     for network in planner.all(Network):
         label = zone.label if network.label == "this" else f"{zone.label}_{network.label}"
         name = planner.named("link", "" if network.label == "this" else network.label)
-        links.append(planner.add(DnsLink(name=name, label=label, at=zone.at, zone=zone, network=network)))
-    return links
+        planner.add(DnsLink(name=name, label=label, at=zone.at, zone=zone, network=network))
