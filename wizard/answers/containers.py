@@ -164,7 +164,7 @@ class Companion(Runnable):
 
 
 class Probe(Section):
-    kind: Annotated[Literal["startup", "readiness", "liveness"], t.Choice] = ask(
+    kind: Annotated[Literal["startup", "readiness", "liveness"], t.choice()] = ask(
         "Kind",
         "Startup holds the others back until it passes. Readiness decides whether a replica gets traffic. "
         "Liveness restarts it.",
@@ -204,7 +204,7 @@ class Volume(Section):
         "Name", "Workloads that name the same file share see the same files.", suggested="data", decides=True
     )
     path: t.Path = ask("Mounted at", "The path in the main container.", suggested="/data")
-    kind: Annotated[Literal["empty", "files"], t.Choice] = ask(
+    kind: Annotated[Literal["empty", "files"], t.choice()] = ask(
         "Kind",
         "An empty directory lasts as long as its replica. An Azure Files share lasts, and is created with its "
         "storage account.",
@@ -253,7 +253,7 @@ _CUSTOM = {"kind": ("custom",)}
 
 class ScaleRule(Section):
     name: t.Name = ask("Name", "Lowercase letters, digits and hyphens.", suggested="load")
-    kind: Annotated[Literal["http", "tcp", "cpu", "memory", "queue", "custom"], t.Choice] = ask(
+    kind: Annotated[Literal["http", "tcp", "cpu", "memory", "queue", "custom"], t.choice()] = ask(
         "Scale on",
         "Any one rule can add replicas. CPU and memory cannot wake an app from zero. Jobs take only queue and "
         "KEDA rules.",

@@ -53,7 +53,7 @@ class DnsZone(Section):
 
 
 class FrontEnd(Section):
-    kind: Annotated[Literal["none", "front_door", "application_gateway"], t.Choice] = ask(
+    kind: Annotated[Literal["none", "front_door", "application_gateway"], t.choice()] = ask(
         "Front end",
         "It puts a web application firewall before the apps that the internet reaches. Front Door, about $403 a "
         "month, has Microsoft's attack rules and closes each app's own address. Application Gateway, about $327, does "
@@ -79,7 +79,7 @@ class FrontEnd(Section):
         when=_GATEWAY,
         hint="e.g. wildcard",
     )
-    waf: Annotated[Literal["prevention", "detection"], t.Choice] = ask(
+    waf: Annotated[Literal["prevention", "detection"], t.choice()] = ask(
         "Firewall mode",
         "Detection lets every request through. Use it while you find out which rules your own traffic trips.",
         "prevention",
@@ -120,7 +120,7 @@ class SignIn(Section):
         hint="none: no sign-in",
         decides=True,
     )
-    kind: Annotated[Literal["site", "api"], t.Choice] = ask(
+    kind: Annotated[Literal["site", "api"], t.choice()] = ask(
         "Without sign-in",
         "A browser can follow a redirect to the sign-in page. A program needs a 401, and sends a token.",
         "site",

@@ -41,7 +41,7 @@ class ExtraPort(Section):
 
 
 class Ingress(Section):
-    reach: Annotated[Literal["internet", "vnet", "environment", "none"], t.Choice] = ask(
+    reach: Annotated[Literal["internet", "vnet", "environment", "none"], t.choice()] = ask(
         "Who can reach it",
         "This decides the load balancer, the external flag and the private DNS. Moving between the internet "
         "and the VNet later replaces the environment.",
@@ -56,7 +56,7 @@ class Ingress(Section):
         when=_OPEN,
         essential=True,
     )
-    transport: Annotated[Literal["auto", "http", "http2", "tcp"], t.Choice] = ask(
+    transport: Annotated[Literal["auto", "http", "http2", "tcp"], t.choice()] = ask(
         "Transport",
         "gRPC needs http2. TCP from outside the environment needs your own VNet.",
         "auto",
@@ -120,7 +120,7 @@ class Ingress(Section):
     allow_insecure: t.Flag = ask(
         "Allow plain HTTP", "Otherwise port 80 redirects to HTTPS.", False, when=_HTTP, fold=_MORE
     )
-    client_certificates: Annotated[Literal["ignore", "accept", "require"], t.Choice] = ask(
+    client_certificates: Annotated[Literal["ignore", "accept", "require"], t.choice()] = ask(
         "Client certificates",
         "The certificate is passed on in X-Forwarded-Client-Cert. Your app must verify it.",
         "ignore",
@@ -153,7 +153,7 @@ class Weight(Section):
 
 
 class Revisions(Section):
-    mode: Annotated[Literal["single", "multiple"], t.Choice] = ask(
+    mode: Annotated[Literal["single", "multiple"], t.choice()] = ask(
         "Revision mode",
         "In single mode a new revision takes over once it is ready. In multiple mode old ones keep running, "
         "and keep their addresses, so that traffic can be split.",

@@ -31,7 +31,7 @@ _MORE_SUBNETS = "More subnets that exist"
 
 
 class Network(Section):
-    kind: Annotated[Literal["managed", "new", "existing"], t.Choice] | None = ask(
+    kind: Annotated[Literal["managed", "new", "existing"], t.choice()] | None = ask(
         "Network",
         "Azure's own network is free and needs no planning, but cannot reach private resources or be reached "
         "privately. Automatic takes it, unless a database, a cache or a share needs a new VNet to be private. This "
@@ -107,7 +107,7 @@ class Network(Section):
         fold=_MORE_SUBNETS,
         hint="only for an Application Gateway",
     )
-    egress: Annotated[Literal["direct", "nat", "firewall", "existing_firewall"], t.Choice] = ask(
+    egress: Annotated[Literal["direct", "nat", "firewall", "existing_firewall"], t.choice()] = ask(
         "Way out",
         "Direct traffic leaves from addresses that can change. A NAT gateway fixes the address. A firewall "
         "also limits where traffic may go; its rules follow from what you chose.",
@@ -174,7 +174,7 @@ class Network(Section):
         fold=_COMPANY,
         hint="e.g. endpoints=10.0.8.0/27",
     )
-    private_dns: Annotated[Literal["create", "existing", "policy"], t.Choice] = ask(
+    private_dns: Annotated[Literal["create", "existing", "policy"], t.choice()] = ask(
         "Private DNS",
         "Companies often keep one set of privatelink zones in a hub. Endpoints can join those, or be left for an "
         "Azure Policy to register, and then no zone is created at all.",

@@ -35,7 +35,7 @@ _Source = Annotated[
 
 
 class Pipeline(Section):
-    kind: Annotated[Literal["none", "github"], t.Choice] = ask(
+    kind: Annotated[Literal["none", "github"], t.choice()] = ask(
         "Pipeline",
         "Adds a workflow that checks a pull request and deploys on a merge, with no password, and a bootstrap "
         "folder that an administrator applies first.",

@@ -39,7 +39,7 @@ class Environment(Section):
         hint="In production",
         when={"existing": (None,)},
     )
-    mode: Annotated[Literal["workload_profiles", "any"], t.Choice] | None = ask(
+    mode: Annotated[Literal["workload_profiles", "any"], t.choice()] | None = ask(
         "Mode",
         "Azure may create an environment as Express, which has no jobs, shares or calls between apps. Automatic rules "
         "that out where it matters, with azapi if need be. Some student subscriptions get only Express.",
@@ -57,7 +57,7 @@ class Environment(Section):
 
 
 class Logs(Section):
-    kind: Annotated[Literal["new", "existing", "none"], t.Choice] = ask(
+    kind: Annotated[Literal["new", "existing", "none"], t.choice()] = ask(
         "Logs",
         "Without a Log Analytics workspace, logs can only be watched live, and a crash leaves no trace.",
         "new",
@@ -91,7 +91,7 @@ class Identity(Section):
 
 
 class KeyVault(Section):
-    kind: Annotated[Literal["none", "new", "existing"], t.Choice] = ask(
+    kind: Annotated[Literal["none", "new", "existing"], t.choice()] = ask(
         "Key vault",
         "Without one, each app holds its own secrets. A new vault is filled with them, and each app may read only "
         "its own. An existing vault must use Azure roles, and hold the secrets before the apply.",
@@ -137,7 +137,7 @@ class Permissions(Section):
 
 
 class State(Section):
-    kind: Annotated[Literal["local", "azurerm"], t.Choice] = ask(
+    kind: Annotated[Literal["local", "azurerm"], t.choice()] = ask(
         "Terraform state",
         "State holds keys and secrets, and a team needs one shared copy. The storage account must exist "
         "already, and you need Storage Blob Data Contributor on it.",
@@ -193,14 +193,14 @@ _REGISTRIES = {
 
 
 class Registry(Section):
-    kind: Annotated[Literal["none", "new", "existing", "other"], t.Choice] = ask(
+    kind: Annotated[Literal["none", "new", "existing", "other"], t.choice()] = ask(
         "Registry",
         "Where your private images live. A new registry is empty, so an apply by hand runs a placeholder "
         "until you have pushed them.",
         "none",
         choices=_REGISTRIES,
     )
-    sku: Annotated[Literal["Basic", "Standard", "Premium"], t.Choice] | None = ask(
+    sku: Annotated[Literal["Basic", "Standard", "Premium"], t.choice()] | None = ask(
         "Tier",
         "Basic includes 10 GiB, Standard 100 and Premium 500. Only Premium can be private. Automatic is Basic, or "
         "Premium if private.",
@@ -226,7 +226,7 @@ class Registry(Section):
         False,
         when=_EXISTING,
     )
-    auth: Annotated[Literal["identity", "admin"], t.Choice] = ask(
+    auth: Annotated[Literal["identity", "admin"], t.choice()] = ask(
         "Pull with",
         "An identity has no password to leak or rotate, and can only pull. The admin account can also push "
         "and delete, but needs no role assignment.",

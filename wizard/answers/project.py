@@ -37,7 +37,7 @@ _IDENTITY = ("identity.tf", "existing.tf")
 
 
 class Answers(Section):
-    version: Annotated[Literal[1], t.Choice] = ask(
+    version: Annotated[Literal[1], t.choice()] = ask(
         "Format version", "The version of this file's format.", FORMAT_VERSION
     )
     name: Annotated[t.Name, _PROJECT_NAME] = ask(
@@ -51,14 +51,14 @@ class Answers(Section):
         "It decides the latency, the prices and which profiles there are. Nothing can move region later.",
         suggested=regions.DEFAULT,
     )
-    provider: Annotated[Literal["azurerm", "azapi"], t.Choice] = ask(
+    provider: Annotated[Literal["azurerm", "azapi"], t.choice()] = ask(
         "Provider",
         "azurerm is the usual choice. azapi speaks Azure's API directly, so it also has serverless GPUs, Flex "
         "and sticky sessions. You can switch later without recreating anything.",
         "azurerm",
         files=_VERSIONS,
     )
-    provider_version: Annotated[Literal[4, 5], t.Choice] = ask(
+    provider_version: Annotated[Literal[4, 5], t.choice()] = ask(
         "azurerm version",
         "They differ in how private DNS is written. Pick 4 only to match other code of yours.",
         5,
@@ -72,7 +72,7 @@ class Answers(Section):
         factory=dict,
         hint="e.g. team=payments",
     )
-    purpose: Annotated[Literal["development", "production"], t.Choice] | None = ask(
+    purpose: Annotated[Literal["development", "production"], t.choice()] | None = ask(
         "Purpose",
         "Production gives two replicas, zones, a database fit for it, longer backups, protection against deletion, "
         "alerts and the firewall's logs. Automatic is development, except in a new stage that is named like prod.",
@@ -115,7 +115,7 @@ class Answers(Section):
     )
     naming: Naming = ask("Naming", "What the resources are called.", factory=Naming, fold=_COMPANY)
     alerts: Alerts = ask("Alerts", "Who is told of faults.", factory=Alerts, fold=_COMPANY, files=("alerts.tf",))
-    team_outputs: Annotated[Literal["auto", "all", "none"], t.Choice] = ask(
+    team_outputs: Annotated[Literal["auto", "all", "none"], t.choice()] = ask(
         "Outputs for others",
         "The environment's ID, address and domain, the outbound addresses and the identities, for other teams.",
         "auto",

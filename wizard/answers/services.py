@@ -54,7 +54,7 @@ class Service(Section):
         suggested="db",
         decides=True,
     )
-    kind: Annotated[_Kind, t.Choice] = ask(
+    kind: Annotated[_Kind, t.choice()] = ask(
         "Kind",
         "Azure runs it, patches it and, for a database, backs it up. For any other kind, write a file of your own "
         "beside ours, and take its values with {ref: ADDRESS}.",
@@ -75,7 +75,7 @@ class Service(Section):
         False,
         fold=_MORE,
     )
-    size: Annotated[Literal["small", "medium", "large"], t.Choice] | None = ask(
+    size: Annotated[Literal["small", "medium", "large"], t.choice()] | None = ask(
         "Size",
         "".join(f"{offered()[kind].title}: {offered()[kind].sizes}. " for kind in asking("size"))
         + "Automatic is the smallest that does what you chose.",
@@ -111,7 +111,7 @@ class Service(Section):
         hint="Automatic",
         fold=_MORE,
     )
-    version: Annotated[_Version, t.Choice] | None = ask(
+    version: Annotated[_Version, t.choice()] | None = ask(
         "Version",
         "".join(
             f"{item.title} is {item.usual_version} unless you say. " for item in offered().values() if item.versions
@@ -121,7 +121,7 @@ class Service(Section):
         when=_for("version") | _NEW,
         hint="Automatic",
     )
-    disk: Annotated[Literal[32, 64, 128, 256, 512, 1024, 2048], t.Choice] = ask(
+    disk: Annotated[Literal[32, 64, 128, 256, 512, 1024, 2048], t.choice()] = ask(
         "Disk, GiB",
         "It can be raised later. A deployed server never goes back: it keeps what it has.",
         32,

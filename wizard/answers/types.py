@@ -112,6 +112,16 @@ def _one_of(*options: Any) -> BeforeValidator:
     return BeforeValidator(choose)
 
 
+def choice() -> GetPydanticSchema:
+    """Beside a `Literal`, takes its options in any letter case, and suggests the one that was meant."""
+
+    # A new one for each question, or typing's cache would take the same options in another order for the same type.
+    def schema(literal: Any, handler: Any) -> Any:
+        return _one_of(*get_args(literal)).__get_pydantic_core_schema__(literal, handler)
+
+    return GetPydanticSchema(schema)
+
+
 def _amount(value: Any) -> str:
     """With a dot for a decimal comma. In 1,024 the comma could be either."""
     text = _word(str(value) if isinstance(value, Cut) else value).lower()
@@ -228,10 +238,6 @@ def _spelled(*kinds: str, **more: Any) -> WithJsonSchema:
     return WithJsonSchema({"type": list(kinds), **more})
 
 
-Choice = GetPydanticSchema(
-    lambda literal, handler: _one_of(*get_args(literal)).__get_pydantic_core_schema__(literal, handler)
-)
-"""Beside a `Literal`, takes its options in any letter case, and suggests the one that was meant."""
 Stripped = BeforeValidator(_stripped)
 Listed = BeforeValidator(several.entries)
 Split = BeforeValidator(several.words)

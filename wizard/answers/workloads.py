@@ -136,7 +136,7 @@ class Hosted(Workload):
         fold="Obstacles from the import",
         only_when_given=True,
     )
-    image_owner: Annotated[Literal["terraform", "pipeline"], t.Choice] | None = ask(
+    image_owner: Annotated[Literal["terraform", "pipeline"], t.choice()] | None = ask(
         "Image is set by",
         "If a pipeline deploys new images, Terraform must ignore the image, or each apply rolls it back. Left empty, "
         "the design's pipeline builds an image that is in a new registry, or that says how it is built.",
@@ -159,7 +159,7 @@ class Dapr(Section):
         when={"enabled": (True,)},
         hint="the ingress port",
     )
-    protocol: Annotated[Literal["http", "grpc"], t.Choice] = ask(
+    protocol: Annotated[Literal["http", "grpc"], t.choice()] = ask(
         "Dapr protocol", "How Dapr calls your app.", "http", when={"enabled": (True,)}
     )
 
@@ -210,7 +210,7 @@ class App(Hosted):
 
 
 class Job(Hosted):
-    trigger: Annotated[Literal["manual", "schedule", "event"], t.Choice] = ask(
+    trigger: Annotated[Literal["manual", "schedule", "event"], t.choice()] = ask(
         "Started by",
         "A job runs to its end, and costs nothing between runs. Changing this later replaces the job.",
         "manual",
@@ -244,7 +244,7 @@ class Job(Hosted):
 
 class ContainerGroup(Workload):
     cpu: t.Cpu = ask("vCPU", "A group needs at least 1. Above 4, a region may have no capacity.", 1)
-    address: Annotated[Literal["none", "private", "public"], t.Choice] | None = ask(
+    address: Annotated[Literal["none", "private", "public"], t.choice()] | None = ask(
         "Address",
         "A private group gets a subnet of its own and a NAT gateway, its only supported way out. Almost any "
         "later change replaces a group. Automatic gives it none, unless it uses a private service.",
@@ -274,7 +274,7 @@ class ContainerGroup(Workload):
         when={"address": ("private",)},
         hint="Azure's own",
     )
-    restart_policy: Annotated[Literal["always", "on_failure", "never"], t.Choice] = ask(
+    restart_policy: Annotated[Literal["always", "on_failure", "never"], t.choice()] = ask(
         "Restart",
         "A group is billed until it stops. For work that starts on a schedule or an event, or needs retries "
         "and a history, pick a job instead.",
