@@ -288,7 +288,7 @@ def test_a_pipeline_that_comes_with_another_provider_lets_go_of_the_old_group_to
 
     cli.generate(out, design() | DIALECTS["azapi"], "--yes")
 
-    assert "azurerm_resource_group.this" in RootModule(out, {}).forgotten
+    assert RootModule(out, {}).forgets("azurerm_resource_group.this")
 
 
 @pytest.mark.parametrize("key", ["infrastructure_group", "state_account", "pipeline_group", "resource_group"])

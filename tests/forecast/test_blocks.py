@@ -37,9 +37,9 @@ def test_some_arguments_replace_and_the_others_change(argument, action):
     assert texts(block(f'{argument} = "1"'), block(f'{argument} = "2"')) == [f"{action} other_thing.a: {argument}"]
 
 
-@pytest.mark.parametrize(("ignored", "left"), [("[size]", ["change other_thing.a: other"]), ("all", [])])
+@pytest.mark.parametrize(("ignored", "left"), [("[size]", ["change other_thing.a: size_max"]), ("all", [])])
 def test_what_is_ignored_does_not_count(ignored, left):
-    sides = (block(f"size = {n}", f"other = {n}", "lifecycle {", f"ignore_changes = {ignored}", "}") for n in (1, 2))
+    sides = (block(f"size = {n}", f"size_max = {n}", "lifecycle {", f"ignore_changes = {ignored}", "}") for n in (1, 2))
 
     assert texts(*sides) == left
 
@@ -67,7 +67,9 @@ def test_what_is_moved_or_forgotten_is_not_destroyed():
     forgotten = "removed {\nfrom = other_thing.a\nlifecycle {\ndestroy = false\n}\n}\n"
 
     assert texts(user("a"), user("b") + "moved {\nfrom = other_thing.a\nto = other_thing.b\n}\n") == []
-    assert texts(block(), forgotten) == []
+    for repetition in ("", "count = 2", 'for_each = toset(["k"])'):
+        assert texts(block(repetition), forgotten) == []
+    assert texts(block(label="ab"), forgotten) == ["destroy other_thing.ab"]
     assert texts(block(), forgotten.replace("false", "true")) == ["destroy other_thing.a"]
 
 

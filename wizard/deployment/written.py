@@ -46,4 +46,4 @@ class Written(Node):
         return value in (None, "", []) or (isinstance(value, Written) and not value.values)
 
     def ignores(self, name: str) -> bool:
-        return any(path == "all" or path.startswith(name) for path in self.ignored)
+        return any(path == "all" or f"{path}.".startswith((f"{name}.", f"{name}[")) for path in self.ignored)

@@ -19,7 +19,7 @@ from wizard.forecast.effects import Effect, in_order
 from wizard.forecast.extra_steps import with_commands
 from wizard.forecast.renewals import with_renewals
 from wizard.forecast.resources import effects
-from wizard.hcl.values import path_text
+from wizard.hcl.values import lies_in, path_text
 from wizard.inspection.root_module import RootModule
 from wizard.output import waits
 from wizard.output.dialect import dialect_of
@@ -38,7 +38,7 @@ def forecast(
     old, new = _whole(before, was), _whole(after, planned)
     switching = old.provider != new.provider
     _label(old, new, after, _labels(was), _labels(planned))
-    lookups = dict(_handed_over(old, new, after.forgotten))
+    lookups = dict(_handed_over(old, new, after))
     imports = list(_taken_over(old, new, after))
     for module, deployment in ((before, old), (after, new)):
         for resource in deployment.resources:
@@ -91,7 +91,7 @@ def _label(
             # With azapi, all of an app's domains have its address.
             resource.label = str(resource.name)
     taken = {(type(resource), resource.label) for resource in new.created}
-    moved, forgotten = after.moved, after.forgotten
+    moved = after.moved
     for resource in (item for item in old.created if not isinstance(item, CustomDomain)):
         address = resource.address or ""
         target = moved.get(address, address)
@@ -99,15 +99,15 @@ def _label(
             resource.label = planned.get(target, target)
             if isinstance(resource, d.Password):
                 resource.name = after.instances[target].name  # It has no name but its label.
-        elif address in was and (address in forgotten or (type(resource), was[address]) not in taken):
+        elif address in was and (after.forgets(address) or (type(resource), was[address]) not in taken):
             resource.label = was[address]
-        if address in forgotten and (type(resource), resource.label) not in taken:
+        if after.forgets(address) and (type(resource), resource.label) not in taken:
             resource.existing = True  # It stays in Azure, as somebody else's.
 
 
-def _handed_over(old: d.Deployment, new: d.Deployment, forgotten: set[str]) -> Iterator[tuple[str, str]]:
+def _handed_over(old: d.Deployment, new: d.Deployment, after: RootModule) -> Iterator[tuple[str, str]]:
     """What was ours and is now looked up is still the same resource. Gives its address, and its data source's."""
-    for resource in [item for item in old.resources if item.existing and item.address in forgotten]:
+    for resource in [item for item in old.resources if item.existing and after.forgets(item.address)]:
         looked_up = (item for item in new.resources if item.existing and type(item) is type(resource))
         if same := next((item for item in looked_up if is_named(resource, str(item.name))), None):
             resource.name, resource.id = same.name, same.id
@@ -184,7 +184,7 @@ def _by_block(
     # With azapi, an app shares its address with its domains.
     described |= {app.address: app for app in (*new.all(d.App), *old.all(d.App))}
     reported = {(effect.action, effect.target) for effect in found}
-    moved, forgotten = after.moved, after.forgotten
+    moved = after.moved
     earlier = {moved.get(address, address): item for address, item in before.instances.items()}
     for address in sorted(earlier.keys() | after.instances.keys()):
         was, now = earlier.get(address), after.instances.get(address)
@@ -201,7 +201,7 @@ def _by_block(
                 yield Effect("replace", resource, address, Arguments(tuple(paths)))
             elif paths and ("change", target) not in reported and block_of(now).type not in PARTS:
                 yield Effect("change", resource, address, Arguments(tuple(paths)))
-        elif (only := was or now) and address not in forgotten:
+        elif (only := was or now) and not after.forgets(address):
             is_reported = {address, only.address} & described.keys() or block_of(only).type in PARTS
             only_a_trigger = only.type == "terraform_data" and not only.runs_commands
             if not is_reported and not only_a_trigger and not sets_ip_rules(block_of(only)):
@@ -214,7 +214,7 @@ def _changed(before: hcl.Instance, after: hcl.Instance, moved: Mapping[str, str]
     ignored = after.ignore_changes
     changed = (path for path in old | new if old.get(path) != new.get(path))
     paths = [path_text(path).removeprefix(".") for path in changed]
-    return [path for path in paths if "all" not in ignored and not path.startswith(tuple(ignored))]
+    return [path for path in paths if "all" not in ignored and not lies_in(path, ignored)]
 
 
 def _leaves(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from fractions import Fraction
 from functools import lru_cache
@@ -17,6 +18,8 @@ if TYPE_CHECKING:
 # "list" and "set" tell those from a tuple, and "map" tells one from an object.
 CollectionType = Literal["", "list", "set", "map"]
 _CHARACTERS_PER_ELEMENT = 16
+# What tells the instances of a block apart in an address.
+KEY = r'\[(?:[0-9]{1,9}|"(?:[^"\\]|\\.)*")\]'
 
 
 class AfterApply(NamedTuple):
@@ -123,6 +126,15 @@ class Template(Unknown):
 
 def path_text(path: Iterable[str | int]) -> str:
     return "".join(f".{step}" if isinstance(step, str) else f"[{step}]" for step in path)
+
+
+def keyless(address: str) -> str:
+    return re.sub(KEY, "", address) if "[" in address else address
+
+
+def lies_in(path: str, roots: Iterable[str]) -> bool:
+    """Whether a path or an address is one of these, or a part of one."""
+    return any(f"{path}.".startswith((f"{root}.", f"{root}[")) for root in roots)
 
 
 def check_length(length: int) -> None:

@@ -13,7 +13,7 @@ from wizard.deployment.findings import Finding, Unchecked
 from wizard.deployment.rule_register import RULES, InPlan
 from wizard.hcl.plans.document import Plan, parse_plan
 from wizard.hcl.plans.loader import PlannedConfiguration
-from wizard.hcl.plans.references import keyless
+from wizard.hcl.values import keyless
 from wizard.inspection.folder import Inspection, inspect_loaded
 from wizard.reader.views import origin
 from wizard.rules.changes import Removal, losses

@@ -1,13 +1,11 @@
 """One fault in a block with count or for_each is found once for each instance, and is said once."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from wizard.deployment.findings import Finding
-
-_KEY = re.compile(r'\[(?:[0-9]+|"(?:[^"\\]|\\.)*")\]')
+from wizard.hcl.values import keyless
 
 
 class Repeated(NamedTuple):
@@ -24,7 +22,7 @@ def gathered(findings: Iterable[Finding]) -> list[Repeated]:
         # Without a line, only the same way out shows that it is the same fault.
         fault = (finding.rule, finding.severity, finding.at, None if finding.at.line else finding.remedy)
         earlier[fault, finding.resource] += 1
-        key = (fault, _KEY.sub("", finding.resource or ""), earlier[fault, finding.resource])
+        key = (fault, keyless(finding.resource or ""), earlier[fault, finding.resource])
         group = groups.setdefault(key, Repeated(finding, []))
         if finding.resource:
             group.instances.append(finding.resource)

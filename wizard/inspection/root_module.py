@@ -13,7 +13,7 @@ from wizard import hcl
 from wizard.hcl import limits
 from wizard.hcl.syntax.parser import parse_document
 from wizard.hcl.syntax.tree import Attribute, Block, Traversal, constant, constant_path
-from wizard.hcl.values import path_text
+from wizard.hcl.values import keyless, lies_in, path_text
 from wizard.plan import Pins
 from wizard.plan.kept import kept_in
 from wizard.reader import read
@@ -108,9 +108,12 @@ class RootModule:
             if address.startswith((f"{new}[", f"{new}."))
         }
 
-    @property
-    def forgotten(self) -> set[str]:
-        """What leaves the state and stays in Azure."""
+    def forgets(self, address: str | None) -> bool:
+        """Whether it leaves the state and stays in Azure. A `removed` block names no instance."""
+        return lies_in(keyless(address or ""), self._forgotten)
+
+    @cached_property
+    def _forgotten(self) -> set[str]:
         return {
             _address(block, "from")
             for block in self._of_type("removed")

@@ -14,10 +14,10 @@ from wizard.hcl.evaluation.run import Run
 from wizard.hcl.evaluation.sources import Sources
 from wizard.hcl.plans.document import Change, Configured, ConfiguredResource, Module, Plan, Provider, ResourceChange
 from wizard.hcl.plans.links import PlanLinks
-from wizard.hcl.plans.references import Path, PlannedModule, Traced, keyless, references_in
+from wizard.hcl.plans.references import Path, PlannedModule, Traced, references_in
 from wizard.hcl.plans.source import adopted
 from wizard.hcl.plans.values import BodyReader, Planned
-from wizard.hcl.values import Node, Unknown
+from wizard.hcl.values import Node, Unknown, keyless
 
 # A shorter secret is looked for only as a whole value.
 _UNMISTAKABLE = 6

@@ -8,14 +8,14 @@ from itertools import pairwise
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from wizard.hcl.plans.document import Call, Configured, Module
+from wizard.hcl.values import KEY
 
 if TYPE_CHECKING:
     from wizard.hcl.plans.loader import PlannedInstance
 
 Path = tuple[str | int, ...]
-_KEY = r'\[(?:[0-9]{1,9}|"(?:[^"\\]|\\.)*")\]'
-_STEP = re.compile(rf"{_KEY}|[^.\[]+")
-_CALL = re.compile(rf"module\.([^.\[]+)({_KEY})?\.")
+_STEP = re.compile(rf"{KEY}|[^.\[]+")
+_CALL = re.compile(rf"module\.([^.\[]+)({KEY})?\.")
 
 
 class Source(NamedTuple):
@@ -32,10 +32,6 @@ class Traced(NamedTuple):
 
 
 OPAQUE = Traced([], True)
-
-
-def keyless(address: str) -> str:
-    return re.sub(_KEY, "", address) if "[" in address else address
 
 
 def references_in(expression: Any) -> list[str]:
