@@ -14,6 +14,8 @@ from wizard.insight import reach
 from wizard.insight.cost import estimate
 from wizard.insight.picture import as_mermaid, as_text
 from wizard.inspection.folder import inspect
+from wizard.plan.kept import IDENTITY_BY_NAME, kept_in
+from wizard.project.history import History, Run
 from wizard.project.review import Review
 from wizard.reader import read_back
 
@@ -244,11 +246,38 @@ def test_workloads_can_read_a_certificates_vault_only_if_they_take_a_secret_from
     assert readers(secrets=[{"name": "db", "vault_secret": "db"}]) == {reader, "api"}
 
 
-@pytest.mark.parametrize(("name", "found"), [("gateway", [("identity-shared", "apps[0].name")]), ("web", [])])
-def test_an_app_that_would_hold_the_gateways_identity_is_warned(name, found):
-    app = {"name": name, "roles": [{"role": "Reader", "scope": "resource_group"}]}
+READER = {"roles": [{"role": "Reader", "scope": "resource_group"}]}
+NAMESAKES = {
+    "gateway": site(GATEWAY, {"name": "gateway"} | READER, domains=WWW),
+    "certificates": site(VAULT, {"name": "certificates"} | READER, domains=WWW, certificate="wildcard"),
+    "api_sign_in": site(sign_in={"client_id": CLIENT}) | {"jobs": [{"name": "api-sign-in", "image": "a:1"} | READER]},
+}
 
-    assert faults(Review(site(GATEWAY, app, domains=WWW)).findings) == found
+
+def roles_held(review, label):
+    [workload] = [item for item in review.deployment.all(d.Workload) if item.label == label]
+    [identity] = workload.identities
+    holders = review.deployment.holders_of(identity)
+    return len(holders), sorted(role.role for role in review.deployment.linked(d.RoleAssignment, "principal", identity))
+
+
+@pytest.mark.parametrize("label", NAMESAKES)
+@pytest.mark.parametrize("dialect", DIALECTS)
+def test_no_name_gives_a_workload_anothers_identity(label, dialect):
+    review = Review(NAMESAKES[label] | DIALECTS[dialect])
+
+    assert faults(review.findings) == [] and roles_held(review, label) == (1, ["Reader"])
+    assert read_back(review.deployment, review.renderer.texts()) == []
+    assert IDENTITY_BY_NAME not in kept_in(inspect(review.renderer.texts()).deployment)
+
+
+def test_a_released_folder_keeps_the_identity_that_it_shares_and_is_warned():
+    answers = NAMESAKES["gateway"]
+    review = Review(answers, History(Run.from_memory({"answers": answers, "ranges": {}, "internal": None})))
+
+    assert ("identity-shared", "apps[0].name") in faults(review.findings)
+    assert roles_held(review, "gateway") == (1, ["Key Vault Secrets User", "Reader"])
+    assert IDENTITY_BY_NAME in kept_in(inspect(review.renderer.texts()).deployment)
 
 
 def test_an_existing_identity_is_not_said_to_get_the_gateways_role():

@@ -7,6 +7,7 @@ from wizard.deployment import Identity, Resource, RoleAssignment, Workload
 from wizard.deployment.values import UNKNOWN, Origin, Reference, answer, seen
 from wizard.deployment.workloads import Connection
 from wizard.plan.consistency import report
+from wizard.plan.kept import APART, IDENTITY_BY_NAME
 from wizard.plan.naming import hyphenated
 from wizard.plan.network import vnet as network
 from wizard.plan.planner import Planner
@@ -51,12 +52,19 @@ def identity_for(planner: Planner, workload: Workload) -> Identity:
         own = (item for item in planner.all(Identity) if item.label == workload.label and item is not planner.identity)
         name = planner.named("id", hyphenated(workload.label))
         identity = next(own, None) or planner.create(Identity, name, workload.at, label=workload.label)
-        if identity.at != workload.at:  # That of a gateway, of the certificates or of an app's sign-in.
+        if identity.at != workload.at:  # In a folder that keeps IDENTITY_BY_NAME.
             message = f"By its name, {workload.name} gets {identity.name}, which has access that is not meant for it."
             report(planner, "identity-shared", workload.at.child("name"), message, "Give it another name.")
     if identity not in seen(workload.identities):
         workload.identities = [*seen(workload.identities), identity]
     return identity
+
+
+def label_apart(planner: Planner, label: str) -> str:
+    """For an identity that is no workload's own. One of the same label would get it, with all its access."""
+    while any(item.label == label for item in planner.all(Workload)) and not planner.keeps(IDENTITY_BY_NAME):
+        label += APART
+    return label
 
 
 def _needed(roles: Mapping[str, str]) -> dict[str, str]:

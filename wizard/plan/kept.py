@@ -39,6 +39,7 @@ PUBLIC_SERVICES = "public-services"
 NAMED_PRODUCTION = "named-production"
 PURGE_PROTECTION = "purge-protection"
 ONCE_CLOSED = "once-closed"
+IDENTITY_BY_NAME = "identity-by-name"
 # Each of these is followed by a service's name or label.
 PUBLIC_SERVICE = "public-service:"
 ZONES = "zones:"
@@ -50,6 +51,8 @@ ANY_CLIENT = "any-client:"
 PAST_SIGN_IN = "past-sign-in:"
 # This is followed by a kind's label, a colon, and the names in its ID, with slashes between them.
 SPELLED = "spelled:"
+APART = "_own"
+"""Ends the label of an identity that would otherwise be that of a workload."""
 # How the address of the project's one identity ends, with each provider.
 _SHARED = (".this", ".identity")
 
@@ -89,6 +92,8 @@ def kept_in(deployment: Deployment) -> Iterator[str]:
             yield WHOLE_VAULT
     if any(rule.identity in shared for rule in deployment.all(ScaleRule)):
         yield SHARED_SCALERS
+    if not any(str(item.address).endswith(APART) for item in deployment.all(Identity)):
+        yield IDENTITY_BY_NAME
     for item in deployment.resources:
         if item.existing and not isinstance(item, Foreign):
             yield spelling_pin(type(item), (str(part) for part in names_in_id(item)))

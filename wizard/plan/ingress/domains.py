@@ -9,9 +9,9 @@ from wizard.deployment import App, Deployment, Environment, Identity, Resource, 
 from wizard.deployment.domains import Certificate, CustomDomain, ManagedCertificate, PublicRecord, PublicZone, TxtRecord
 from wizard.deployment.front_door import FrontDoorDomain, FrontDoorRoute, FrontDoorSecurity
 from wizard.deployment.values import Attribute, Origin, need, seen
-from wizard.plan.connections import connect
+from wizard.plan.connections import connect, label_apart
 from wizard.plan.consistency import report
-from wizard.plan.naming import with_digest
+from wizard.plan.naming import hyphenated, with_digest
 from wizard.plan.planner import Planner
 
 _TTL = 300
@@ -116,8 +116,9 @@ def vault_of_certificates(planner: Planner, at: Origin) -> Vault | None:
 
 def vault_reader(planner: Planner, vault: Vault, label: str, at: Origin) -> tuple[Identity, list[Resource]]:
     """An identity that may read certificates, with the role that must come first."""
+    label = label_apart(planner, label)
     made = next((item for item in planner.all(Identity) if item.label == label), None)
-    identity = made or planner.create(Identity, planner.named("id", label), at, label=label)
+    identity = made or planner.create(Identity, planner.named("id", hyphenated(label)), at, label=label)
     connect(planner, None, vault, "reads", identity, {"secrets": roles.SECRETS_USER})
     grant = planner.grants[identity, vault, roles.SECRETS_USER, None]
     return identity, [grant] if grant in planner.resources else []

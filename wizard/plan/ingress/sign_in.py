@@ -6,6 +6,7 @@ from wizard.deployment import App, Identity, Secret
 from wizard.deployment.findings import SetAnswer, Severity
 from wizard.deployment.sign_in import SignIn, SignInProvider, ways_past
 from wizard.deployment.values import Attribute, Origin, seen
+from wizard.plan.connections import label_apart
 from wizard.plan.consistency import report
 from wizard.plan.kept import ANY_CLIENT, PAST_SIGN_IN
 from wizard.plan.naming import hyphenated
@@ -92,8 +93,8 @@ def _check_secret(planner: Planner, app: App, spec: asked.SignIn, at: Origin) ->
 
 def _trusted_identity(planner: Planner, app: App, at: Origin) -> str:
     """An identity of its own, since whatever holds it can act as the registration. Gives the secret that names it."""
-    name = planner.named("id", f"{hyphenated(app.label)}-sign-in")
-    identity = planner.create(Identity, name, at, label=f"{app.label}_sign_in")
+    label = label_apart(planner, f"{app.label}_sign_in")
+    identity = planner.create(Identity, planner.named("id", hyphenated(label)), at, label=label)
     app.identities = [*seen(app.identities), identity]
     app.secrets = [
         *seen(app.secrets),
