@@ -173,7 +173,7 @@ def large(bench: Bench) -> Iterator[Row]:
         "`check` of a plan of 4,000 resources": (["check", "plan.json"], 1),
     }
     for name, (words, status) in measured.items():
-        ours, theirs = bench.compare([WIZARD, *words], [*released, *words], rounds=2, status=status)
+        ours, theirs = bench.compare([WIZARD, *words], [*released, *words], rounds=5, status=status)
         yield Row(name, f"Version 0.2.0, in {theirs.megabytes:.0f} MB", ours, theirs, 0.5, theirs.megabytes)
 
 

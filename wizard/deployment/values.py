@@ -148,7 +148,7 @@ def composed(*parts: str | Unknown) -> str | Unknown:
 
 def ingredients(value: object) -> Iterator[object]:
     """The value itself, or those that it is made of."""
-    if isinstance(value, Composed | dict):
+    if isinstance(value, (Composed, dict)):
         for part in value.parts if isinstance(value, Composed) else value.values():
             yield from ingredients(part)
     else:

@@ -185,7 +185,8 @@ def _order(deployment: d.Deployment, instances: dict[d.Resource, hcl.Instance]) 
     for workload in deployment.all(d.Workload):
         if workload.existing:
             continue
-        used = [part.identity for part in workload.walk() if isinstance(part, d.Login | d.Secret)]
+        secrets = seen(workload.secrets) if isinstance(workload, d.Hosted) else []
+        used = [*(login.identity for login in seen(workload.logins)), *(secret.identity for secret in secrets)]
         identities = dict.fromkeys(item for item in (*used, *seen(workload.identities)) if isinstance(item, d.Identity))
         workload.after = [
             role

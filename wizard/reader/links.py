@@ -74,7 +74,7 @@ class Links:
             return view.holding(None)
         if node.refers_to and isinstance(found := self.by_instance.get(node.refers_to), model):
             return view.holding(found)
-        if node.sensitive or isinstance(node.data, list | dict):
+        if node.sensitive or isinstance(node.data, (list, dict)):
             return view.unread()
         places = [name_key(group.node.data)] if group and not group.absent else []
         return view.holding(self.named(model, name_key(node.data), view.at, *places))
@@ -94,7 +94,7 @@ class Links:
             found = self._identified(data, model, view.at) or Unknown(
                 "the value is no ID that is known here", given=True
             )
-        return view.holding(found if isinstance(found, model | Unknown) else unknown_of(view.node))
+        return view.holding(found if isinstance(found, (model, Unknown)) else unknown_of(view.node))
 
     def _mistaken_id(self, view: View, model: type[d.Resource]) -> Unknown | None:
         """A resource's name in place of its ID, or the ID of a resource of another kind."""
@@ -141,7 +141,7 @@ class Links:
         if isinstance(parent, d.Network) and (match := re.fullmatch(r"/subnets/([^/]+)", tail)):
             subnets = self.find(d.Subnet, name_key(match[1]))
             return next((item for item in subnets if isinstance(item, d.Subnet) and item.network is parent), None)
-        return parent if isinstance(parent, d.StorageAccount | d.Vault) else None
+        return parent if isinstance(parent, (d.StorageAccount, d.Vault)) else None
 
     def _identified(self, text: str, model: type[d.Resource], at: Origin) -> object:
         if not (parsed := parse_id(text)):

@@ -202,9 +202,9 @@ class View:
         if data is None:
             return self.holding(default)
         is_text = isinstance(data, str)
-        if not is_text and isinstance(data, list | dict) and data and not self.azapi:
+        if not is_text and isinstance(data, (list, dict)) and data and not self.azapi:
             return self.holding(self.malformed("[…]" if isinstance(data, list) else "{…}", "a single value", '"text"'))
-        usable = not self.node.sensitive and (is_text or not isinstance(data, hcl.Unknown | list | dict))
+        usable = not self.node.sensitive and (is_text or not isinstance(data, (hcl.Unknown, list, dict)))
         if usable and is_text and may_be_misplaced(data, self.path):
             self._hide(data)
         value = convert(data) if usable else None
@@ -288,7 +288,7 @@ class View:
         if self.absent:
             return self.holding([])
         items = self.items()
-        if not self.azapi and isinstance(self.node.data, str | int):
+        if not self.azapi and isinstance(self.node.data, (str, int)):
             return self.holding(self.malformed("…", "a list", "[…]"))
         return self.unread() if items is None else self.holding([read(item) for item in items])
 

@@ -112,7 +112,7 @@ class Evaluator:
 
     def _follow(self, node: Node, steps: list[Expression], bindings: Bindings, where: Location) -> Node:
         for step in steps:
-            if isinstance(node.data, Unknown) and not isinstance(node.data, Reference | Outputs):
+            if isinstance(node.data, Unknown) and not isinstance(node.data, (Reference, Outputs)):
                 self._doubts += 1
             if isinstance(step, syntax.Splat):
                 node = self._splat(node, step, bindings, where)
@@ -186,7 +186,7 @@ class Evaluator:
             return self.evaluate(expression.if_true, bindings)
         taken, other = arms if as_bool(condition) else arms[::-1]
         result = self.evaluate(taken, bindings)
-        if result.data is None or isinstance(result.data, str | Unknown):
+        if result.data is None or isinstance(result.data, (str, Unknown)):
             result = result.copy()
             result.chosen = True
             return result.marked_if(condition.sensitive)

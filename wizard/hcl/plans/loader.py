@@ -79,6 +79,8 @@ class PlannedInstance(Instance):
             return True
         if self._written and isinstance(other, PlannedInstance) and other._written:
             return self._written.depends_on(other._written)
+        if any(other in self.module.instances.get(name, ()) for name in self.configured.depends_on):
+            return True
         earlier, opaque = self._earlier
         if other in earlier:
             return True
@@ -142,7 +144,7 @@ class PlannedInstance(Instance):
             path, planned = pending.pop()
             if planned.unknown is True:
                 yield path, None
-            elif isinstance(planned.value, list | dict):
+            elif isinstance(planned.value, (list, dict)):
                 # Deeper in azurerm's blocks lies what was written, and not what is reported.
                 if path[0] in _REPORTING_BLOCKS:
                     pending += [((*path, key), planned(key)) for key in planned.steps()]
@@ -177,7 +179,7 @@ def _texts(value: Any) -> Iterator[str]:
     pending = [value]
     while pending:
         item = pending.pop()
-        if isinstance(item, list | dict):
+        if isinstance(item, (list, dict)):
             pending += item.values() if isinstance(item, dict) else item
         elif isinstance(item, str) and item:
             yield item

@@ -81,28 +81,29 @@ def collector_paused() -> Iterator[None]:
 def parse(lexemes: list[Lexeme]) -> Tree:
     """The tree that Lark would build, by the usual LR loop."""
     _, states, start, end, rules = table()
-    path, values = [start], list[Branch]()
+    state, path, values = states[start], [states[start]], list[Branch]()
     for lexeme in lexemes:
         kind = lexeme.kind
-        while (step := states[path[-1]].get(kind)) is not None and step < 0:
+        while (step := state.get(kind)) is not None and step < 0:
             symbol, length, name, inlined = rules[~step]
             if name:
                 first = len(values) - length
                 children = values[first:]
-                for index in reversed(inlined):
+                for index in inlined[::-1]:
                     if index:
                         children[index : index + 1] = children[index].children
                     else:  # A repetition grows in place, since copying it each time would be quadratic.
                         children[0].children += children[1:]
                         children = children[0].children
                 values[first:] = (Tree(name, children),)
-            del path[len(path) - length :]
-            path.append(states[path[-1]][symbol])
-            if path[-1] == end:
+            if length:
+                del path[-length:]
+            if (step := path[-1][symbol]) == end:
                 return values[0]  # type: ignore[no-any-return]
+            path.append(state := states[step])
         if step is None:
-            raise _unexpected(lexeme, lexemes, states[path[-1]])
-        path.append(step)
+            raise _unexpected(lexeme, lexemes, state)
+        path.append(state := states[step])
         values.append(lexeme)
     raise AssertionError("the last lexeme ends the parse")
 

@@ -87,6 +87,7 @@ class Scanner:
         self.text = text.removeprefix("\ufeff").replace("\r\n", "\n") + "\n"
         self.position = 0
         self.line = 1
+        self._after_block = 0
         self.lexemes = [Lexeme("NL_OR_COMMENT", "\n", 1)]
         # First line, last line, text, and whether the comment has its line to itself.
         self.comments: list[tuple[int, int, str, bool]] = []
@@ -119,7 +120,7 @@ class Scanner:
         self.frames.append(_Frame(kind, closer, self.line))
 
     def _plain_lines(self, frame: _Frame) -> bool:
-        if self.lexemes[-1].kind not in _ENDS_LINE:
+        if self.lexemes[-1].kind not in _ENDS_LINE and self.position != self._after_block:
             return False
         found = _PLAIN_LINES.match(self.text, self.position)
         assert found
@@ -135,7 +136,8 @@ class Scanner:
             self.line += 1
         elif closed:
             self._close(frame, closed)
-            self._newline(self.frames[-1])
+            # The grammar needs no line break here, and would take three steps for one.
+            self.line, self._after_block = self.line + 1, self.position
         return bool(found[0])
 
     def _code(self, frame: _Frame) -> None:

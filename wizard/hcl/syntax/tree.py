@@ -123,13 +123,13 @@ class Comment(NamedTuple):
 
 def constant_path(expression: Expression) -> list[str | int]:
     """The part of `a.b[0][c]` that needs no evaluation: a, b, 0. Empty for other expressions."""
-    if isinstance(expression, Constant) and isinstance(expression.value, str):
-        return [expression.value]
-    if not isinstance(expression, Traversal) or not isinstance(expression.root, str):
+    if type(expression) is not Traversal:
+        return [expression.value] if type(expression) is Constant and type(expression.value) is str else []
+    if type(expression.root) is not str:
         return []
     path: list[str | int] = [expression.root]
     for step in expression.steps:
-        if not isinstance(step, Constant) or not isinstance(step.value, str | int):
+        if type(step) is not Constant or not isinstance(step.value, (str, int)):
             break
         path.append(step.value)
     return path
@@ -152,5 +152,5 @@ def references(syntax: object) -> Iterator[list[str | int]]:
         elif type(item) is Traversal and isinstance(item.root, str):
             yield constant_path(item)
             pending += [step for step in item.steps if type(step) is not Constant]
-        elif type(item) is not Constant and isinstance(item, tuple | list):
+        elif type(item) is not Constant and isinstance(item, (tuple, list)):
             pending += item

@@ -89,7 +89,7 @@ class _Walk:
                     yield from (self._slip(item, slip)._replace(secret=True) for slip in addresses.in_form(item, name))
                 if isinstance(item.data, hcl.Template):
                     yield from (self._slip(item, slip) for slip in addresses.in_template(item, name))
-                elif isinstance(item.data, list | dict) and name != "tags":
+                elif isinstance(item.data, (list, dict)) and name != "tags":
                     yield from self.visit(item, f"{path}.{name}")
             if path.endswith((".env", ".environmentVariables")) and isinstance(node["name"].data, str):
                 yield from self._variable(node["name"].data if not node["name"].sensitive else "", node["value"])
@@ -107,9 +107,9 @@ class _Walk:
         return Fault(takes.rule, self.instance, where, message, remedy, takes.certain, node.sensitive)
 
     def _held(self, node: hcl.Node, name: str, takes: Takes) -> Iterator[Fault]:
-        if isinstance(node.data, list | dict) or node.data is None:
+        if isinstance(node.data, (list, dict)) or node.data is None:
             return
-        if takes.meanings == (ID,) and isinstance(node.data, str | hcl.Template):
+        if takes.meanings == (ID,) and isinstance(node.data, (str, hcl.Template)):
             yield from self._built_id(node, name, takes)
         if takes.meanings == (VAULT_SECRET,) and (slip := addresses.in_secret_url(node, name)):
             yield self._slip(node, slip, certain=True)

@@ -78,7 +78,7 @@ def revision_hosts(node: hcl.Node, links: Links) -> Iterator[tuple[d.App, hcl.Lo
     if node.known:
         return
     data = node.data
-    if isinstance(data, list | dict):
+    if isinstance(data, (list, dict)):
         for child in data.values() if isinstance(data, dict) else data:
             yield from revision_hosts(child, links)
     for part in data.parts if isinstance(data, hcl.Template) else (data,):

@@ -35,7 +35,7 @@ def variables_of(container: Container) -> dict[str, EnvVar] | None:
 
 def plain(value: Maybe[str] | None) -> str:
     """The text that is known of a value, with … for the rest."""
-    return str(value) if isinstance(value, str | Partly) else "" if value is None else "…"
+    return str(value) if isinstance(value, (str, Partly)) else "" if value is None else "…"
 
 
 def sole_container(workload: Workload) -> Container | None:
