@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from typing import Any
 
 from wizard.deployment.node import Node, node
@@ -25,16 +25,13 @@ class Written(Node):
     spelled: dict[str, Origin]
     """Where each argument is named, null or not. Its value may have been set elsewhere."""
 
-    def blocks(self, path: str) -> Iterator[Written]:
+    def blocks(self, path: str) -> list[Written]:
         """The nested blocks at a dotted path that are known to be there. The empty path is this block."""
-        if not path:
-            yield self
-            return
-        name, _, rest = path.partition(".")
-        nested = self.values.get(name)
-        for block in nested if isinstance(nested, list) else ():
-            if isinstance(block, Written):
-                yield from block.blocks(rest)
+        found = [self]
+        for name in path.split(".") if path else ():
+            lists = [nested for block in found if type(nested := block.values.get(name)) is list]
+            found = [block for nested in lists for block in nested if type(block) is Written]
+        return found
 
     def has(self, name: str) -> bool:
         """Whether the argument is certainly given: an unknown value may turn out to be null."""

@@ -77,8 +77,8 @@ def block_of(instance: hcl.Instance) -> Block:
 
 
 def silenced(instance: hcl.Instance) -> set[str]:
-    lists = (match[1] for comment in instance.comments for match in _SILENCE.finditer(comment))
-    return {name.strip() for listed in lists for name in listed.split(",")}
+    comments = instance.comments
+    return {name.strip() for text in comments for listed in _SILENCE.findall(text) for name in listed.split(",")}
 
 
 def merged(body: hcl.Node, secrets: hcl.Node) -> hcl.Node:

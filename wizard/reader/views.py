@@ -69,9 +69,9 @@ def origin(where: hcl.Location) -> Origin:
 
 
 def settle(part: _N, settings: Settings) -> _N:
+    values, origins = vars(part), part.origins
     for name, setting in settings.items():
-        setattr(part, name, setting.value)
-        part.origins[name] = setting.at
+        values[name], origins[name], _ = setting
     return part
 
 

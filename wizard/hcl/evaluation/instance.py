@@ -40,6 +40,8 @@ class Instance(ABC):
     """Whether a plan shows that it was created, or read, already."""
     write_only = False
     """Whether it has secret arguments that a plan leaves out."""
+    unchanged = False
+    """Whether revealing the sensitive values has left its body as it was, so that it need not be judged again."""
 
     def __repr__(self) -> str:
         return f"Instance({self.address})"

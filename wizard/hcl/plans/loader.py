@@ -236,8 +236,10 @@ class PlannedConfiguration(Configuration):
         if reveal:
             self.run.reveals = True
             for instance in (*self.instances, *self.providers):
-                if "body" in vars(instance) and instance.body.sensitive:
-                    del instance.body
+                if "body" in vars(instance):
+                    instance.unchanged = not instance.body.sensitive
+                    if not instance.unchanged:
+                        del instance.body
         return self
 
     def holds_secret(self, text: str) -> bool:

@@ -39,6 +39,8 @@ _SCHEME = re.compile(r"https?://", re.IGNORECASE)
 
 def faults(folder: Folder) -> Iterator[Fault]:
     for instance in folder.configuration.instances:
+        if instance.unchanged:
+            continue
         if block := folder.azapi.get(instance):
             yield from _Walk(folder, instance).azapi(block)
         elif instance.type.startswith(("azurerm_", "azuread_")):

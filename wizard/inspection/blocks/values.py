@@ -10,7 +10,7 @@ from wizard.rules.providers.blocks import EXPRESSION
 
 def faults(folder: Folder) -> Iterator[Fault]:
     for instance in folder.managed:
-        for node in _refused(instance.body) if instance.certain else ():
+        for node in _refused(instance.body) if instance.certain and not instance.unchanged else ():
             message = f"With the values that are known here, Terraform refuses this: {node.data.fault}."
             remedy = "Mend the expression, or give the variables that it uses with --var-file."
             yield Fault(EXPRESSION.id, instance, node.where, message, remedy)

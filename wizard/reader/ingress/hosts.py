@@ -75,12 +75,11 @@ def _built_host(template: hcl.Template, view: View) -> Attribute | None:
 
 def revision_hosts(node: hcl.Node, links: Links) -> Iterator[tuple[d.App, hcl.Location]]:
     """Each place in a value where the host name of an app's latest revision is used."""
-    if node.known:
-        return
     data = node.data
     if isinstance(data, (list, dict)):
         for child in data.values() if isinstance(data, dict) else data:
-            yield from revision_hosts(child, links)
+            if not child.known:
+                yield from revision_hosts(child, links)
     for part in data.parts if isinstance(data, hcl.Template) else (data,):
         if isinstance(part, hcl.Reference) and part.path and part.path[-1] in REVISION_HOST:
             app = links.by_instance.get(part.instance)
