@@ -14,6 +14,8 @@ def run() -> None:
     atexit.register(gc.freeze)
     # pydantic would search every installed package for plugins, and ours needs none.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "true")
+    # After a pause, Textual waits one to two frames between its first two paints: a key, and what follows from it.
+    os.environ.setdefault("TEXTUAL_FPS", "240")
 
     from wizard.cli import main, streams
 

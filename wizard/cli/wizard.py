@@ -10,6 +10,7 @@ from typing import NoReturn
 import click
 
 from wizard.cli import options
+from wizard.cli.streams import is_terminal
 from wizard.wording import count, printable
 
 GARBAGE_THRESHOLD = 50_000
@@ -35,7 +36,7 @@ Examples:
 @options.rates
 def command(folder: Path, plugin_dir: Path | None, rates: Path | None) -> None:
     """Walk through the screens and write Terraform to DIR (default: infra). Reopens DIR if it was written before."""
-    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+    if not is_terminal():
         _refuse(
             "The screens need a terminal. Without one, use:\n"
             "  aca-wizard init\n"
@@ -43,8 +44,6 @@ def command(folder: Path, plugin_dir: Path | None, rates: Path | None) -> None:
         )
     # At Python's default, a collection of all that is loaded stalls every few screens.
     gc.set_threshold(GARBAGE_THRESHOLD)
-    # After a pause, Textual waits one to two frames between its first two paints: a key, and what follows from it.
-    os.environ.setdefault("TEXTUAL_FPS", "240")
     from wizard.tui.app import Wizard
 
     if os.path.exists(folder / "versions.tf"):  # noqa: PTH110 (Path.exists fails on an overlong name)
