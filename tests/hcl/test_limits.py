@@ -71,6 +71,18 @@ def test_long_chains_are_legal():
     assert probe(" + ".join(["1"] * 3000)).value == 3000
 
 
+@pytest.mark.parametrize(("line", "tokens"), [("a{} = 1\n", 1), ("b{} {{\n}}\n", 3)])
+def test_plain_lines_count_towards_the_limit_of_tokens(line, tokens, monkeypatch):
+    monkeypatch.setattr("wizard.hcl.syntax.scanner.MAX_FILE_TOKENS", 900)
+
+    def problems(lines):
+        text = "".join(line.format(number) for number in range(lines))
+        return [item.message for item in load({"main.tf": f'resource "t" "n" {{\n{text}}}\n'}).problems]
+
+    assert problems(890 // tokens) == []
+    assert problems(900 // tokens) == ["the limit of 900 tokens in a file was met"]
+
+
 def test_a_long_chain_of_resources():
     text = "".join(f'resource "t" "n{n}" {{ a = t.n{n + 1}.a }}\n' for n in range(2000))
     first, *_, last = load({"main.tf": text + 'resource "t" "n2000" { a = 1 }'}).instances

@@ -88,6 +88,8 @@ class Scanner:
         self.position = 0
         self.line = 1
         self._after_block = 0
+        # Line breaks that get no lexeme of their own, and still count towards the limit.
+        self._folded = 0
         self.lexemes = [Lexeme("NL_OR_COMMENT", "\n", 1)]
         # First line, last line, text, and whether the comment has its line to itself.
         self.comments: list[tuple[int, int, str, bool]] = []
@@ -102,7 +104,7 @@ class Scanner:
                 self._heredoc_line(frame)
             elif frame.kind != "block" or not self._plain_lines(frame):
                 self._code(frame)
-            if len(self.lexemes) > MAX_FILE_TOKENS:
+            if len(self.lexemes) + self._folded > MAX_FILE_TOKENS:
                 raise TooComplexError(self.line, str(LimitMet(MAX_FILE_TOKENS, "tokens in a file")))
         if len(self.frames) > 1:
             frame = self.frames[-1]
@@ -129,7 +131,9 @@ class Scanner:
         self.line += len(blank)
         if arguments:
             self._emit("PLAIN_ARGUMENTS", arguments)
-            self.line += arguments.count("\n")
+            lines = arguments.count("\n")
+            self.line += lines
+            self._folded += lines - 1
         elif opened:
             self._emit("PLAIN_BLOCK", opened.replace('"', ""))
             self._open("block", "}")
@@ -138,6 +142,7 @@ class Scanner:
             self._close(frame, closed)
             # The grammar needs no line break here, and would take three steps for one.
             self.line, self._after_block = self.line + 1, self.position
+            self._folded += 1
         return bool(found[0])
 
     def _code(self, frame: _Frame) -> None:
