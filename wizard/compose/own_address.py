@@ -24,11 +24,12 @@ _OWN = re.compile(
     r"|(app|application|base|site|public|root|external|web|frontend|canonical|home|instance|phx|default|server|self)(base)?(url|uri|host|domain|fqdn)"
     r"|^(url|domain|domainname|fqdn|webhookurl)$"
 )
-_FOREIGN = re.compile(
-    r"smtp|mail|email|mailer|imap|db|database|postgres|pg|mysql|redis|cache|mongo|statsd|otel|otlp|jaeger|sentry"
-    r"|metrics|ldap|s3|aws|minio|elastic|elasticsearch|broker|amqp|rabbitmq|kafka|ollama|openai|proxy|internal|bind"
-    r"|listen|aspnetcore|health|healthcheck|debug|xdebug|oidc|keycloak"
-)
+_FOREIGN_WORDS = """
+    smtp mail email mailer imap db database postgres pg mysql redis cache mongo statsd otel otlp jaeger sentry metrics
+    ldap s3 aws minio elastic elasticsearch broker amqp rabbitmq kafka ollama openai proxy internal bind listen
+    aspnetcore health healthcheck debug xdebug oidc keycloak
+"""
+_FOREIGN = set(_FOREIGN_WORDS.split())
 # A variable's name, its value on a developer's machine, and its value in Azure.
 _PARTS = (
     (r"(url|public|external|overwrite)(scheme|protocol)$", "http", "https"),
@@ -95,7 +96,7 @@ def rewritten(service: Service, name: str, value: Text, network: Network, projec
 
 
 def _foreign_words(name: str) -> set[str]:
-    return {word for word in (*words_of(name), *name.lower().split("_")) if _FOREIGN.fullmatch(word)}
+    return _FOREIGN.intersection([*words_of(name), *name.lower().split("_")])
 
 
 def _publisher(port: str | None, apps: Mapping[Service, object]) -> Service | None:

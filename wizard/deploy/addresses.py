@@ -5,6 +5,7 @@ from wizard.deploy.console import Console
 from wizard.deploy.rules import ADDRESS_SILENT
 from wizard.deployment.findings import Finding, warning
 from wizard.deployment.front_door import OriginLink
+from wizard.insight.reach import is_internal
 from wizard.output import views
 from wizard.subscription.client import Client
 from wizard.subscription.errors import AzureError
@@ -16,7 +17,7 @@ def ask_address(
     app: d.App, url: str, deployment: d.Deployment, client: Client, console: Console, timeout: int | None
 ) -> Finding | None:
     environment = app.environment
-    if isinstance(environment, d.Environment) and True in (environment.internal, environment.expected_internal):
+    if isinstance(environment, d.Environment) and is_internal(environment):
         console.say(f"{app.name} is in an internal environment, so it was not asked from here")
         return None
     reply = ""

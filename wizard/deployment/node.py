@@ -67,7 +67,7 @@ class Node:
     def unknowns(self) -> list[Unknown]:
         """What its own settings are, or are made of, that Terraform has to work out."""
         values = [value for value in self._setting_values() if isinstance(value, (Unknown, dict))]
-        return [item for value in values for item in ingredients(value) if isinstance(item, Unknown)] if values else []
+        return [item for value in values for item in ingredients(value) if isinstance(item, Unknown)]
 
     def walk(self) -> list[Node]:
         """This node and its parts, without following links to other resources."""

@@ -184,7 +184,7 @@ def _by_block(
     # With azapi, an app shares its address with its domains.
     described |= {app.address: app for app in (*new.all(d.App), *old.all(d.App))}
     reported = {(effect.action, effect.target) for effect in found}
-    moved = after.moved
+    moved, renamed_references = after.moved, after.moved | lookups
     earlier = {moved.get(address, address): item for address, item in before.instances.items()}
     for address in sorted(earlier.keys() | after.instances.keys()):
         was, now = earlier.get(address), after.instances.get(address)
@@ -192,7 +192,7 @@ def _by_block(
         target = key(resource) if resource else address
         if was and now:
             as_before = respelled or was.type != now.type or sets_ip_rules(block_of(now))
-            paths = [] if as_before or ("replace", target) in reported else _changed(was, now, moved | lookups)
+            paths = [] if as_before or ("replace", target) in reported else _changed(was, now, renamed_references)
             paths = [path for path in paths if not (path.startswith("tags") and old.tags != new.tags)]
             if resource and resource.location:  # The deployment has its region, however the block spells that.
                 paths = [path for path in paths if path != "location"]

@@ -105,7 +105,7 @@ class RootModule:
             old + address.removeprefix(new): address
             for old, new in moves.items()
             for address in self.instances
-            if address.startswith((f"{new}[", f"{new}."))
+            if lies_in(address, [new])
         }
 
     def forgets(self, address: str | None) -> bool:
@@ -128,7 +128,7 @@ class RootModule:
             for name, block in self._resources.items()
             if any(constant(inner.body, "create_before_destroy") for inner in block.body.blocks)
         }
-        marked = [instance for address, instance in self.instances.items() if address.partition("[")[0] in names]
+        marked = [instance for address, instance in self.instances.items() if keyless(address) in names]
         return {
             address
             for address, instance in self.instances.items()

@@ -29,7 +29,7 @@ def question(was: Deployment | None, planned: Deployment, effects: list[Effect])
     if was and was.name != planned.name and any(effect.destructive for effect in effects):
         return f"Is {planned.name} a new deployment beside {was.name}, or is it {was.name} renamed?"
     replaced = [effect for effect in effects if effect.action == "replace"]
-    if any(state_moves(effects) or isinstance(effect.cause, NewSubscription) for effect in replaced):
+    if replaced and (state_moves(effects) or any(isinstance(effect.cause, NewSubscription) for effect in replaced)):
         return "Is this a new deployment beside the one that the folder held, or does it replace that one?"
     return ""
 

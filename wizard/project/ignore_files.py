@@ -24,7 +24,9 @@ def ignore_lines(reviews: Mapping[str, Review], folder: Path) -> dict[str, list[
     root = repository_of(folder)
     deployments = [review.deployment for review in reviews.values() if review.deployment]
     builds = dict.fromkeys(pair for item in deployments for pair in _builds(item, folder, root))
-    files = dict(_for_builder(builder, *build, folder) for build in builds for builder in ("docker", "podman"))
+    # Both builders mostly read the same file.
+    read_for = {ignore_file(*build, builder): build for build in builds for builder in ("docker", "podman")}
+    files = {path: _build_lines(path, *build, folder) for path, build in read_for.items()}
     project = root or folder.parent
     places = (project, folder.parent, *(context for context, _ in builds))
     if folder != root and (any((place / ".env").is_file() for place in places) or (root and builds)):
@@ -49,8 +51,7 @@ def _builds(deployment: Deployment, folder: Path, root: Path | None) -> Iterator
                 yield context, dockerfile
 
 
-def _for_builder(builder: str, context: Path, dockerfile: Path, folder: Path) -> tuple[Path, list[str]]:
-    path = ignore_file(context, dockerfile, builder)
+def _build_lines(path: Path, context: Path, dockerfile: Path, folder: Path) -> list[str]:
     lines = _env_lines(path, "**/")
     if folder.is_relative_to(context):
         lines += [f"**/{pattern}" for pattern in _TERRAFORMS]
@@ -58,7 +59,7 @@ def _for_builder(builder: str, context: Path, dockerfile: Path, folder: Path) ->
         # A plan can have any name. But a build that names the folder needs something in it.
         if folder != context and inside.isprintable() and inside.partition("/")[0] not in _text(dockerfile):
             lines.append(re.sub(r"[*?[\\]|^[!#]", r"\\\g<0>", inside))
-    return path, lines
+    return lines
 
 
 def _env_lines(path: Path, anywhere: str) -> list[str]:

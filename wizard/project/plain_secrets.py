@@ -26,8 +26,10 @@ _REMEDIES = {
 def plain_secrets(answers: Answers) -> Iterator[Finding]:
     """An error where its shape gives one away. A guess warns."""
     for path, confidence in _judged(answers, ()):
-        place = next((key for key in path if key in _REMEDIES), "") if confidence else ""
-        if confidence is CERTAIN or (confidence is LIKELY and place not in _IN_TERRAFORM):
+        if confidence < LIKELY:
+            continue
+        place = next((key for key in path if key in _REMEDIES), "")
+        if confidence is CERTAIN or place not in _IN_TERRAFORM:
             what = secrets.masked(dotted(path[2:] if isinstance(path[1:2] and path[1], int) else path))
             verb, severity = ("holds", Severity.ERROR) if confidence is CERTAIN else ("looks like", Severity.WARNING)
             message = f"{what} {verb} a secret, which would be written to the Terraform as it is."

@@ -114,6 +114,12 @@ def _routes(path: str, azapi: bool) -> list[list[str]]:
     return [route.strip().split(".") for route in side.split(",") if route.strip()]
 
 
+def _part_of_single_value(node: hcl.Node, name: str) -> hcl.Node:
+    if node.data is None or isinstance(node.data, hcl.Unknown):
+        return node[name]
+    return hcl.Node(hcl.Unknown("the value is of an unexpected type"), node.where)
+
+
 def _in_any_case(entries: dict[str, hcl.Node], name: str) -> hcl.Node | None:
     """Azure takes its property names in any letter case."""
     name = name.lower()
@@ -142,10 +148,7 @@ class View:
                     node = node[0]
                     data = node.data
                 if type(data) is not dict:
-                    odd = data is not None and not isinstance(data, hcl.Unknown)
-                    node = (
-                        hcl.Node(hcl.Unknown("the value is of an unexpected type"), node.where) if odd else node[step]
-                    )
+                    node = _part_of_single_value(node, step)
                 elif child := data.get(step) or (azapi and _in_any_case(data, step)):
                     node = node.hand_down(child)
                 else:

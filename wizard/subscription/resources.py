@@ -3,6 +3,7 @@
 import hashlib
 
 from wizard import deployment as d
+from wizard import kinds
 from wizard.deployment.values import NotKnown, Unique, need
 from wizard.kinds import kind_of
 from wizard.kinds.record import IN_GROUP
@@ -44,7 +45,7 @@ def _need_given(resource: d.Resource) -> None:
 
 
 def parent_of(resource: d.Resource) -> d.Resource | None:
-    parent = getattr(resource, kind_of(resource).parent or "", None)
+    parent = kinds.parent_of(resource)
     return parent if isinstance(parent, d.Resource) else None
 
 

@@ -10,7 +10,7 @@ from wizard.hcl.diagnostics import Gap, Location, Problem
 from wizard.hcl.evaluation.run import Run
 from wizard.hcl.evaluation.sources import Sources
 from wizard.hcl.syntax.parser import Document
-from wizard.hcl.syntax.tree import Block, Body, Comment, TupleOf, constant, references
+from wizard.hcl.syntax.tree import Attribute, Block, Body, Comment, TupleOf, constant, references
 
 if TYPE_CHECKING:
     from wizard.hcl.evaluation.uses import Use
@@ -65,6 +65,14 @@ class Declaration(NamedTuple):
     @property
     def sensitive(self) -> bool:
         return any(constant(self.block.body, flag) in (True, "true") for flag in ("sensitive", "ephemeral"))
+
+    @property
+    def enabled(self) -> Attribute | None:
+        """OpenTofu's switch, which gives a block one instance or none."""
+        for block in reversed(self.block.body.blocks):
+            if block.type == "lifecycle":
+                return block.body.attributes.get("enabled")
+        return None
 
     def comments(self) -> list[str]:
         comments, line = self.file_comments, self.block.line

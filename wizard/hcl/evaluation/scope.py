@@ -147,12 +147,8 @@ class Scope:
         return Node({item.key: node for item, node in zip(repeats, nodes, strict=True)}, where)
 
     def _single(self, key: Key, declaration: Declaration) -> Node:
-        """OpenTofu's `enabled` gives a block one instance or none, and then the block is null."""
-        switch = None
-        for block in declaration.block.body.blocks:
-            if block.type == "lifecycle":
-                switch = block.body.attributes.get("enabled")
-        if switch:
+        """A block that is not enabled is null."""
+        if switch := declaration.enabled:
             where = declaration.where
             enabled = self.evaluator(declaration.file_of("lifecycle")).guarded(switch.expression, {})
             if enabled.data in (False, "false"):

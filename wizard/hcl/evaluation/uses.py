@@ -45,8 +45,7 @@ def uses_in(module: Module) -> dict[Key, list[Use]]:
 def _traversals(declaration: Declaration) -> Iterator[tuple[syntax.Traversal, list[syntax.Expression] | None, bool]]:
     """Each with the steps after the jsondecode() around it, if there is one."""
     body = declaration.block.body
-    switched = any(block.type == "lifecycle" and "enabled" in block.body.attributes for block in body.blocks)
-    pending: list[tuple[object, bool]] = [(body, not switched and not _REPEATING & body.attributes.keys())]
+    pending: list[tuple[object, bool]] = [(body, not declaration.enabled and not _REPEATING & body.attributes.keys())]
     while pending:
         item, certain = pending.pop()
         match item:

@@ -79,6 +79,7 @@ class PlannedInstance(Instance):
             return True
         if self._written and isinstance(other, PlannedInstance) and other._written:
             return self._written.depends_on(other._written)
+        # The usual case, which needs no reference to be traced.
         if any(other in self.module.instances.get(name, ()) for name in self.configured.depends_on):
             return True
         earlier, opaque = self._earlier

@@ -81,7 +81,7 @@ def _is_expression(written: Any) -> bool:
 
 
 def _constant(written: Any) -> bool:
-    return isinstance(written, dict) and "constant_value" in written and written.keys() <= _EXPRESSION_KEYS
+    return _is_expression(written) and "constant_value" in written
 
 
 class BodyReader:
